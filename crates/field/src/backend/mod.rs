@@ -1,0 +1,194 @@
+//! The choice of instruction set, and the vector types that kernels are written over.
+//!
+//! A *token* is a zero-sized value that exists only where the CPU has its instructions. Vectors
+//! can be made only from a token, so every operation on them is safe. A kernel is generic over
+//! [`Isa`], is `#[inline(always)]` throughout, and is entered by [`dispatch!`](crate::dispatch):
+//! a function that fails to inline leaves the target features behind and turns every instruction
+//! into a call.
+
+mod cast;
+mod lanes;
+mod portable;
+#[cfg(target_arch = "x86_64")]
+mod x86;
+
+use core::{fmt, str::FromStr};
+
+pub(crate) use cast::{as_bytes, as_bytes_mut};
+pub use lanes::{AesBlocks, Blocks, Isa, MAX_BLOCK_LANES, MAX_WORD_LANES, Words};
+pub use portable::Portable;
+#[cfg(target_arch = "x86_64")]
+pub use x86::{Avx2, Avx2Vaes, Avx512};
+
+/// The token inside a [`Backend`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Token {
+    Portable(Portable),
+    #[cfg(target_arch = "x86_64")]
+    Avx2(Avx2),
+    #[cfg(target_arch = "x86_64")]
+    Avx2Vaes(Avx2Vaes),
+    #[cfg(target_arch = "x86_64")]
+    Avx512(Avx512),
+}
+
+/// Runs an expression with the back end's instructions enabled and `isa` bound to its token.
+///
+/// `dispatch!(backend, isa => body)` compiles `body` once for each token.
+/// `dispatch!(backend, portable => software, isa => hardware)` gives the portable back end an
+/// expression of its own, so that the other may use [`AesBlocks`].
+#[doc(hidden)]
+#[macro_export]
+macro_rules! dispatch {
+    ($backend:expr, portable => $software:expr, $isa:pat => $hardware:expr) => {
+        $crate::dispatch!(@arms $backend, _ => $software, $isa => $hardware)
+    };
+    ($backend:expr, $isa:pat => $body:expr) => {
+        $crate::dispatch!(@arms $backend, $isa => $body, $isa => $body)
+    };
+    (@arms $backend:expr, $portable:pat => $software:expr, $isa:pat => $hardware:expr) => {
+        match $backend.token() {
+            $crate::backend::Token::Portable(token) => {
+                $crate::dispatch!(@enter token, $portable => $software)
+            }
+            #[cfg(target_arch = "x86_64")]
+            $crate::backend::Token::Avx2(token) => {
+                $crate::dispatch!(@enter token, $isa => $hardware)
+            }
+            #[cfg(target_arch = "x86_64")]
+            $crate::backend::Token::Avx2Vaes(token) => {
+                $crate::dispatch!(@enter token, $isa => $hardware)
+            }
+            #[cfg(target_arch = "x86_64")]
+            $crate::backend::Token::Avx512(token) => {
+                $crate::dispatch!(@enter token, $isa => $hardware)
+            }
+        }
+    };
+    (@enter $token:ident, $isa:pat => $body:expr) => {
+        $crate::backend::Isa::vectorize($token, #[inline(always)] || {
+            let $isa = $token;
+            $body
+        })
+    };
+}
+
+/// An instruction set that this CPU can run. Every back end computes the same bytes.
+///
+/// | name | needs |
+/// |---|---|
+/// | `portable` | nothing |
+/// | `avx2` | AVX2, BMI, AES-NI and PCLMULQDQ; uses their 256-bit forms where the CPU has them |
+/// | `avx512` | AVX-512 (F, VL, BW, DQ, VBMI), VAES, VPCLMULQDQ and GFNI |
+/// | `neon` | 64-bit Arm with AES and PMULL |
+///
+/// ```
+/// use mpcith_field::Backend;
+///
+/// assert_eq!("auto".parse(), Ok(Backend::detect()));
+/// assert_eq!("portable".parse(), Ok(Backend::portable()));
+/// assert!("mmx".parse::<Backend>().is_err());
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Backend(Token);
+
+impl Backend {
+    const NAMES: [&str; 4] = ["portable", "avx2", "avx512", "neon"];
+
+    /// The fastest back end of this CPU.
+    pub fn detect() -> Self {
+        Self::code_paths().last().unwrap_or(Self::portable())
+    }
+
+    /// The back end that runs everywhere.
+    pub const fn portable() -> Self {
+        Self(Token::Portable(Portable))
+    }
+
+    /// Every back end that this CPU can run, the slowest first.
+    pub fn available() -> impl Iterator<Item = Self> {
+        Self::NAMES.into_iter().filter_map(|name| name.parse().ok())
+    }
+
+    /// [`Self::available`], and also the variants that a name picks only on older CPUs.
+    #[doc(hidden)]
+    pub fn code_paths() -> impl Iterator<Item = Self> {
+        [
+            Some(Token::Portable(Portable)),
+            #[cfg(target_arch = "x86_64")]
+            Avx2::detect().map(Token::Avx2),
+            #[cfg(target_arch = "x86_64")]
+            Avx2Vaes::detect().map(Token::Avx2Vaes),
+            #[cfg(target_arch = "x86_64")]
+            Avx512::detect().map(Token::Avx512),
+        ]
+        .into_iter()
+        .flatten()
+        .map(Self)
+    }
+
+    /// The name that [`FromStr`] takes.
+    pub const fn name(self) -> &'static str {
+        match self.0 {
+            Token::Portable(_) => "portable",
+            #[cfg(target_arch = "x86_64")]
+            Token::Avx2(_) | Token::Avx2Vaes(_) => "avx2",
+            #[cfg(target_arch = "x86_64")]
+            Token::Avx512(_) => "avx512",
+        }
+    }
+
+    #[doc(hidden)]
+    #[inline]
+    pub const fn token(self) -> Token {
+        self.0
+    }
+}
+
+impl Default for Backend {
+    fn default() -> Self {
+        Self::detect()
+    }
+}
+
+impl fmt::Display for Backend {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+impl FromStr for Backend {
+    type Err = BackendError;
+
+    /// Takes `auto` or a back end's name, in any letter case.
+    fn from_str(name: &str) -> Result<Self, BackendError> {
+        if name.eq_ignore_ascii_case("auto") {
+            return Ok(Self::detect());
+        }
+        let known = Self::NAMES.into_iter().find(|known| known.eq_ignore_ascii_case(name));
+        let name = known.ok_or(BackendError::Unknown)?;
+        let fastest = Self::code_paths().filter(|backend| backend.name() == name).last();
+        fastest.ok_or(BackendError::Unsupported)
+    }
+}
+
+/// Why a name gives no [`Backend`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum BackendError {
+    /// No back end has that name.
+    Unknown,
+    /// This CPU lacks the instructions.
+    Unsupported,
+}
+
+impl fmt::Display for BackendError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Unknown => "unknown back end; the names are auto, portable, avx2, avx512, neon",
+            Self::Unsupported => "this CPU lacks the instructions of that back end; try auto",
+        })
+    }
+}
+
+impl core::error::Error for BackendError {}

@@ -1,0 +1,400 @@
+//! The x86-64 back ends.
+//!
+//! Each intrinsic below is sound for one reason: the token or vector that it is called on exists
+//! only after `detect` has seen the features. Loads and stores also go through references to
+//! arrays of the right size, and need no alignment.
+
+use core::arch::x86_64::*;
+use core::ops::{BitAnd, BitXor};
+
+use super::{AesBlocks, Blocks, Isa, MAX_WORD_LANES, Words};
+use crate::bits::{array, array_mut, word_at};
+
+/// Evaluates intrinsics inside a method of a token or of a vector.
+macro_rules! simd {
+    ($($body:tt)*) => {
+        // SAFETY: see the module's comment.
+        unsafe { $($body)* }
+    };
+}
+
+macro_rules! token {
+    ($(#[$doc:meta])* $name:ident, $probe:ident, $words:ident, $blocks:ident, $($feature:tt),*) => {
+        cpufeatures::new!($probe, $($feature),*);
+
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        pub struct $name(());
+
+        impl $name {
+            pub(super) fn detect() -> Option<Self> {
+                $probe::get().then_some(Self(()))
+            }
+        }
+
+        impl Isa for $name {
+            type Words = $words;
+            type Blocks = $blocks;
+
+            #[inline(always)]
+            fn vectorize<R>(self, kernel: impl FnOnce() -> R) -> R {
+                $(#[target_feature(enable = $feature)])*
+                fn enter<R>(kernel: impl FnOnce() -> R) -> R {
+                    kernel()
+                }
+                simd!(enter(kernel))
+            }
+
+            #[inline(always)]
+            fn splat_word(self, word: u64) -> $words {
+                $words::splat_word(word)
+            }
+
+            #[inline(always)]
+            fn gather_word(self, rows: &[&[u8]; MAX_WORD_LANES], offset: usize) -> $words {
+                $words::gather_word(rows, offset)
+            }
+
+            #[inline(always)]
+            fn gather_words(self, rows: &[&[u8]; MAX_WORD_LANES], offset: usize) -> [$words; 4] {
+                $words::gather_words(rows, offset)
+            }
+
+            #[inline(always)]
+            fn splat_block(self, block: &[u8; 16]) -> $blocks {
+                $blocks::splat_block(block)
+            }
+
+            #[inline(always)]
+            fn gather_blocks(self, bytes: &[u8], stride: usize) -> $blocks {
+                $blocks::gather_blocks(bytes, stride)
+            }
+
+            #[inline(always)]
+            fn load_blocks(self, bytes: &[u8]) -> $blocks {
+                $blocks::load(bytes)
+            }
+        }
+    };
+}
+
+token!(
+    /// AVX2, with AES and carry-less products 128 bits wide.
+    Avx2, has_avx2, YmmWords, XmmBlocks,
+    "avx2", "bmi1", "bmi2", "aes", "pclmulqdq"
+);
+token!(
+    /// AVX2, with AES and carry-less products 256 bits wide.
+    Avx2Vaes, has_vaes, YmmWords, YmmBlocks,
+    "avx2", "bmi1", "bmi2", "aes", "pclmulqdq", "vaes", "vpclmulqdq"
+);
+token!(
+    /// AVX-512 with VAES, VPCLMULQDQ and GFNI.
+    Avx512, has_avx512, ZmmWords, ZmmBlocks,
+    "avx2", "bmi1", "bmi2", "aes", "pclmulqdq", "vaes", "vpclmulqdq",
+    "gfni", "avx512f", "avx512vl", "avx512bw", "avx512dq", "avx512vbmi"
+);
+
+/// Declares a register type with its bitwise operators.
+macro_rules! register {
+    ($name:ident($raw:ty), $xor:ident, $and:ident) => {
+        #[derive(Clone, Copy)]
+        pub struct $name($raw);
+
+        impl BitXor for $name {
+            type Output = Self;
+
+            #[inline(always)]
+            fn bitxor(self, other: Self) -> Self {
+                Self(simd!($xor(self.0, other.0)))
+            }
+        }
+
+        impl BitAnd for $name {
+            type Output = Self;
+
+            #[inline(always)]
+            fn bitand(self, other: Self) -> Self {
+                Self(simd!($and(self.0, other.0)))
+            }
+        }
+    };
+}
+
+register!(XmmBlocks(__m128i), _mm_xor_si128, _mm_and_si128);
+register!(YmmBlocks(__m256i), _mm256_xor_si256, _mm256_and_si256);
+register!(ZmmBlocks(__m512i), _mm512_xor_si512, _mm512_and_si512);
+// Types of their own: a 256-bit vector of words says nothing about VAES.
+register!(YmmWords(__m256i), _mm256_xor_si256, _mm256_and_si256);
+register!(ZmmWords(__m512i), _mm512_xor_si512, _mm512_and_si512);
+
+macro_rules! blocks {
+    (
+        $name:ident($raw:ty), $lanes:literal, $load:ident, $store:ident, $clmul:ident, $up:ident,
+        $down:ident, $round:ident, $last:ident, $shuffle:ident,
+        $low32:ident, $high32:ident, $low64:ident, $high64:ident
+    ) => {
+        impl $name {
+            #[inline(always)]
+            fn load(bytes: &[u8]) -> Self {
+                Self(simd!($load(array::<{ 16 * $lanes }>(bytes, 0).as_ptr().cast())))
+            }
+
+            #[inline(always)]
+            fn splat_block(block: &[u8; 16]) -> Self {
+                Self::gather_blocks(block, 0)
+            }
+
+            #[inline(always)]
+            fn gather_blocks(bytes: &[u8], stride: usize) -> Self {
+                let mut lanes = [XmmBlocks::load(bytes).0; $lanes];
+                for (l, lane) in lanes.iter_mut().enumerate().skip(1) {
+                    *lane = XmmBlocks::load(array::<16>(bytes, l * stride)).0;
+                }
+                // SAFETY: a register is its 128-bit lanes in order.
+                Self(unsafe { core::mem::transmute::<[__m128i; $lanes], $raw>(lanes) })
+            }
+        }
+
+        impl Blocks for $name {
+            const LANES: usize = $lanes;
+
+            #[inline(always)]
+            fn clmul(self, high: bool, other: Self, other_high: bool) -> Self {
+                Self(simd!(match (high, other_high) {
+                    (false, false) => $clmul::<0x00>(self.0, other.0),
+                    (true, false) => $clmul::<0x01>(self.0, other.0),
+                    (false, true) => $clmul::<0x10>(self.0, other.0),
+                    (true, true) => $clmul::<0x11>(self.0, other.0),
+                }))
+            }
+
+            #[inline(always)]
+            fn low_to_high(self) -> Self {
+                Self(simd!($up::<8>(self.0)))
+            }
+
+            #[inline(always)]
+            fn high_to_low(self) -> Self {
+                Self(simd!($down::<8>(self.0)))
+            }
+
+            #[inline(always)]
+            fn scatter(self, bytes: &mut [u8], stride: usize) {
+                // SAFETY: a register is its 128-bit lanes in order.
+                let lanes = unsafe { core::mem::transmute::<$raw, [__m128i; $lanes]>(self.0) };
+                for (l, &lane) in lanes.iter().enumerate() {
+                    XmmBlocks(lane).store(array_mut::<16>(bytes, l * stride));
+                }
+            }
+
+            #[inline(always)]
+            fn store(self, bytes: &mut [u8]) {
+                simd!($store(array_mut::<{ 16 * $lanes }>(bytes, 0).as_mut_ptr().cast(), self.0))
+            }
+        }
+
+        impl AesBlocks for $name {
+            #[inline(always)]
+            fn round(self, key: Self) -> Self {
+                Self(simd!($round(self.0, key.0)))
+            }
+
+            #[inline(always)]
+            fn last_round(self, key: Self) -> Self {
+                Self(simd!($last(self.0, key.0)))
+            }
+
+            #[inline(always)]
+            fn shuffle(self, indices: Self) -> Self {
+                Self(simd!($shuffle(self.0, indices.0)))
+            }
+
+            #[inline(always)]
+            fn transpose32([a, b, c, d]: [Self; 4]) -> [Self; 4] {
+                simd! {
+                    let (ab0, ab1) = ($low32(a.0, b.0), $high32(a.0, b.0));
+                    let (cd0, cd1) = ($low32(c.0, d.0), $high32(c.0, d.0));
+                    [
+                        Self($low64(ab0, cd0)),
+                        Self($high64(ab0, cd0)),
+                        Self($low64(ab1, cd1)),
+                        Self($high64(ab1, cd1)),
+                    ]
+                }
+            }
+        }
+    };
+}
+
+blocks! {
+    XmmBlocks(__m128i), 1, _mm_loadu_si128, _mm_storeu_si128, _mm_clmulepi64_si128,
+    _mm_bslli_si128, _mm_bsrli_si128, _mm_aesenc_si128, _mm_aesenclast_si128, _mm_shuffle_epi8,
+    _mm_unpacklo_epi32, _mm_unpackhi_epi32, _mm_unpacklo_epi64, _mm_unpackhi_epi64
+}
+blocks! {
+    YmmBlocks(__m256i), 2, _mm256_loadu_si256, _mm256_storeu_si256, _mm256_clmulepi64_epi128,
+    _mm256_bslli_epi128, _mm256_bsrli_epi128, _mm256_aesenc_epi128, _mm256_aesenclast_epi128,
+    _mm256_shuffle_epi8, _mm256_unpacklo_epi32, _mm256_unpackhi_epi32,
+    _mm256_unpacklo_epi64, _mm256_unpackhi_epi64
+}
+blocks! {
+    ZmmBlocks(__m512i), 4, _mm512_loadu_si512, _mm512_storeu_si512, _mm512_clmulepi64_epi128,
+    _mm512_bslli_epi128, _mm512_bsrli_epi128, _mm512_aesenc_epi128, _mm512_aesenclast_epi128,
+    _mm512_shuffle_epi8, _mm512_unpacklo_epi32, _mm512_unpackhi_epi32,
+    _mm512_unpacklo_epi64, _mm512_unpackhi_epi64
+}
+
+impl YmmWords {
+    #[inline(always)]
+    fn splat_word(word: u64) -> Self {
+        Self(simd!(_mm256_set1_epi64x(word as i64)))
+    }
+
+    #[inline(always)]
+    fn gather_word(rows: &[&[u8]], offset: usize) -> Self {
+        let word = |l: usize| word_at(rows[l], offset) as i64;
+        Self(simd!(_mm256_setr_epi64x(word(0), word(1), word(2), word(3))))
+    }
+
+    #[inline(always)]
+    fn load(bytes: &[u8], offset: usize) -> Self {
+        Self(simd!(_mm256_loadu_si256(array::<32>(bytes, offset).as_ptr().cast())))
+    }
+
+    #[inline(always)]
+    fn store(self, bytes: &mut [u8], offset: usize) {
+        simd!(_mm256_storeu_si256(array_mut::<32>(bytes, offset).as_mut_ptr().cast(), self.0))
+    }
+
+    #[inline(always)]
+    fn gather_words(rows: &[&[u8]], offset: usize) -> [Self; 4] {
+        Self::transpose([
+            Self::load(rows[0], offset),
+            Self::load(rows[1], offset),
+            Self::load(rows[2], offset),
+            Self::load(rows[3], offset),
+        ])
+    }
+
+    #[inline(always)]
+    fn transpose([a, b, c, d]: [Self; 4]) -> [Self; 4] {
+        simd! {
+            let (ab0, ab1) = (_mm256_unpacklo_epi64(a.0, b.0), _mm256_unpackhi_epi64(a.0, b.0));
+            let (cd0, cd1) = (_mm256_unpacklo_epi64(c.0, d.0), _mm256_unpackhi_epi64(c.0, d.0));
+            [
+                Self(_mm256_permute2x128_si256::<0x20>(ab0, cd0)),
+                Self(_mm256_permute2x128_si256::<0x20>(ab1, cd1)),
+                Self(_mm256_permute2x128_si256::<0x31>(ab0, cd0)),
+                Self(_mm256_permute2x128_si256::<0x31>(ab1, cd1)),
+            ]
+        }
+    }
+}
+
+impl Words for YmmWords {
+    const LANES: usize = 4;
+
+    #[inline(always)]
+    fn and_not(self, other: Self) -> Self {
+        Self(simd!(_mm256_andnot_si256(self.0, other.0)))
+    }
+
+    #[inline(always)]
+    fn rotate_left(self, bits: u32) -> Self {
+        Self(simd!(_mm256_or_si256(self.shift_left(bits).0, self.shift_right(64 - bits).0)))
+    }
+
+    #[inline(always)]
+    fn shift_left(self, bits: u32) -> Self {
+        Self(simd!(_mm256_sll_epi64(self.0, _mm_cvtsi32_si128(bits as i32))))
+    }
+
+    #[inline(always)]
+    fn shift_right(self, bits: u32) -> Self {
+        Self(simd!(_mm256_srl_epi64(self.0, _mm_cvtsi32_si128(bits as i32))))
+    }
+
+    #[inline(always)]
+    fn scatter(words: [Self; 4], bytes: &mut [u8], stride: usize) {
+        for (l, row) in Self::transpose(words).iter().enumerate() {
+            row.store(bytes, l * stride);
+        }
+    }
+}
+
+impl ZmmWords {
+    #[inline(always)]
+    fn splat_word(word: u64) -> Self {
+        Self(simd!(_mm512_set1_epi64(word as i64)))
+    }
+
+    #[inline(always)]
+    fn join(low: YmmWords, high: YmmWords) -> Self {
+        Self(simd!(_mm512_inserti64x4::<1>(_mm512_castsi256_si512(low.0), high.0)))
+    }
+
+    #[inline(always)]
+    fn gather_word(rows: &[&[u8]], offset: usize) -> Self {
+        Self::join(YmmWords::gather_word(rows, offset), YmmWords::gather_word(&rows[4..], offset))
+    }
+
+    #[inline(always)]
+    fn gather_words(rows: &[&[u8]], offset: usize) -> [Self; 4] {
+        let mut pairs = [Self::splat_word(0); 4];
+        for (l, pair) in pairs.iter_mut().enumerate() {
+            *pair =
+                Self::join(YmmWords::load(rows[l], offset), YmmWords::load(rows[l + 4], offset));
+        }
+        Self::transpose_halves(pairs)
+    }
+
+    /// A 4 × 4 transposition in each 256-bit half.
+    #[inline(always)]
+    fn transpose_halves([a, b, c, d]: [Self; 4]) -> [Self; 4] {
+        simd! {
+            let (ab0, ab1) = (_mm512_unpacklo_epi64(a.0, b.0), _mm512_unpackhi_epi64(a.0, b.0));
+            let (cd0, cd1) = (_mm512_unpacklo_epi64(c.0, d.0), _mm512_unpackhi_epi64(c.0, d.0));
+            let even = _mm512_setr_epi64(0, 1, 8, 9, 4, 5, 12, 13);
+            let odd = _mm512_setr_epi64(2, 3, 10, 11, 6, 7, 14, 15);
+            [
+                Self(_mm512_permutex2var_epi64(ab0, even, cd0)),
+                Self(_mm512_permutex2var_epi64(ab1, even, cd1)),
+                Self(_mm512_permutex2var_epi64(ab0, odd, cd0)),
+                Self(_mm512_permutex2var_epi64(ab1, odd, cd1)),
+            ]
+        }
+    }
+}
+
+impl Words for ZmmWords {
+    const LANES: usize = 8;
+
+    #[inline(always)]
+    fn and_not(self, other: Self) -> Self {
+        Self(simd!(_mm512_andnot_si512(self.0, other.0)))
+    }
+
+    #[inline(always)]
+    fn rotate_left(self, bits: u32) -> Self {
+        Self(simd!(_mm512_rolv_epi64(self.0, _mm512_set1_epi64(bits.into()))))
+    }
+
+    #[inline(always)]
+    fn shift_left(self, bits: u32) -> Self {
+        Self(simd!(_mm512_sll_epi64(self.0, _mm_cvtsi32_si128(bits as i32))))
+    }
+
+    #[inline(always)]
+    fn shift_right(self, bits: u32) -> Self {
+        Self(simd!(_mm512_srl_epi64(self.0, _mm_cvtsi32_si128(bits as i32))))
+    }
+
+    #[inline(always)]
+    fn scatter(words: [Self; 4], bytes: &mut [u8], stride: usize) {
+        for (l, pair) in Self::transpose_halves(words).iter().enumerate() {
+            YmmWords(simd!(_mm512_castsi512_si256(pair.0))).store(bytes, l * stride);
+            YmmWords(simd!(_mm512_extracti64x4_epi64::<1>(pair.0))).store(bytes, (l + 4) * stride);
+        }
+    }
+}

@@ -1,0 +1,82 @@
+//! A heap buffer for secrets.
+
+use alloc::{vec, vec::Vec};
+use core::ops::{Deref, DerefMut};
+
+/// Overwrites `values` at the speed of `memset`, in a way that the optimiser must keep.
+#[inline]
+pub fn wipe<T: Copy + Default>(values: &mut [T]) {
+    values.fill(T::default());
+    zeroize::optimization_barrier(values);
+}
+
+/// A slice of fixed length that is wiped on drop, never reallocates and never prints.
+///
+/// It starts on a cache line where the size of `T` allows, so vector loads do not straddle two.
+pub struct Secret<T: Copy + Default = u8> {
+    buffer: Vec<T>,
+    start: usize,
+}
+
+impl<T: Copy + Default> Secret<T> {
+    /// `len` default values.
+    pub fn zeroed(len: usize) -> Self {
+        const LINE: usize = 64;
+        let slack = LINE / size_of::<T>();
+        let mut buffer = vec![T::default(); len + slack];
+        let start = Some(buffer.as_ptr().align_offset(LINE)).filter(|&n| n <= slack).unwrap_or(0);
+        buffer.truncate(start + len);
+        Self { buffer, start }
+    }
+
+    /// The parts, one after another.
+    pub fn concat(parts: &[&[T]]) -> Self {
+        let mut joined = Self::zeroed(parts.iter().map(|part| part.len()).sum());
+        let mut at = 0;
+        for part in parts {
+            joined[at..at + part.len()].copy_from_slice(part);
+            at += part.len();
+        }
+        joined
+    }
+}
+
+impl<T: Copy + Default> From<&[T]> for Secret<T> {
+    fn from(values: &[T]) -> Self {
+        Self::concat(&[values])
+    }
+}
+
+impl<T: Copy + Default> Clone for Secret<T> {
+    fn clone(&self) -> Self {
+        Self::from(&self[..])
+    }
+}
+
+impl<T: Copy + Default> Deref for Secret<T> {
+    type Target = [T];
+
+    #[inline]
+    fn deref(&self) -> &[T] {
+        &self.buffer[self.start..]
+    }
+}
+
+impl<T: Copy + Default> DerefMut for Secret<T> {
+    #[inline]
+    fn deref_mut(&mut self) -> &mut [T] {
+        &mut self.buffer[self.start..]
+    }
+}
+
+impl<T: Copy + Default> Drop for Secret<T> {
+    fn drop(&mut self) {
+        wipe(self);
+    }
+}
+
+impl<T: Copy + Default> core::fmt::Debug for Secret<T> {
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        f.write_str("Secret(..)")
+    }
+}
