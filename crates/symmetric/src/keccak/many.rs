@@ -1,0 +1,136 @@
+//! Many messages of one length, a message to a lane.
+
+use mpcith_field::backend::{Isa, Words};
+use mpcith_field::bits::word_at;
+use mpcith_field::{Backend, Secret, dispatch};
+
+use super::permutation::{State, permute, write_rows, xor_rows};
+use super::{Mode, Sponge};
+
+/// A piece of every message.
+#[derive(Clone, Copy)]
+pub enum Part<'a> {
+    /// The same bytes in each.
+    Same(&'a [u8]),
+    /// Message `i` has the `len` bytes at `i * stride`.
+    Each { bytes: &'a [u8], stride: usize, len: usize },
+}
+
+impl<'a> Part<'a> {
+    /// Message `i` has the `i`-th piece of `len` bytes.
+    pub fn pieces(bytes: &'a [u8], len: usize) -> Self {
+        Self::Each { bytes, stride: len, len }
+    }
+
+    fn len(&self) -> usize {
+        match *self {
+            Self::Same(bytes) => bytes.len(),
+            Self::Each { len, .. } => len,
+        }
+    }
+}
+
+/// Where the outputs go: the first `len` bytes of each `stride`. There is one message per stride.
+pub struct Output<'a> {
+    pub bytes: &'a mut [u8],
+    pub stride: usize,
+    pub len: usize,
+}
+
+impl<'a> Output<'a> {
+    /// Outputs of `len` bytes, one after another.
+    pub fn pieces(bytes: &'a mut [u8], len: usize) -> Self {
+        Self { bytes, stride: len, len }
+    }
+}
+
+/// Hashes, for each output, the message that is made of `parts`.
+pub fn hash_many(backend: Backend, mode: Mode, parts: &[Part], output: Output) {
+    Sponge::new(backend, mode).finish_many(parts, output);
+}
+
+impl Sponge {
+    /// [`hash_many`] for messages that all begin with what this sponge has absorbed.
+    pub fn finish_many(&self, parts: &[Part], output: Output) {
+        dispatch!(self.backend, isa => finish_many(isa, self, parts, output));
+    }
+}
+
+#[inline(always)]
+fn finish_many<I: Isa>(isa: I, prefix: &Sponge, parts: &[Part], output: Output) {
+    let (lanes, rate) = (I::Words::LANES, prefix.mode.rate);
+    let end = prefix.position + parts.iter().map(Part::len).sum::<usize>();
+    let padded = (end + 1).next_multiple_of(rate);
+    let (blocks, squeezes) = (padded / rate, output.len.div_ceil(rate));
+    // `write_rows` runs up to 24 bytes past a block.
+    let staged_stride = (squeezes * rate + 24).next_multiple_of(32);
+    let mut scratch = Secret::zeroed(lanes * (staged_stride + padded));
+    let (staged, messages) = scratch.split_at_mut(lanes * staged_stride);
+    for message in messages.chunks_exact_mut(padded) {
+        write_template(message, prefix, parts);
+    }
+    let mut start: State<I> = [isa.splat_word(0); 25];
+    for (i, word) in start.iter_mut().enumerate() {
+        *word = isa.splat_word(word_at(&prefix.state, 8 * i));
+    }
+
+    for (group, out) in output.bytes.chunks_mut(lanes * output.stride).enumerate() {
+        let count = out.len() / output.stride;
+        let mut at = prefix.position;
+        for part in parts {
+            if let Part::Each { bytes, stride, len } = *part {
+                for l in 0..count {
+                    let piece = &bytes[(group * lanes + l) * stride..][..len];
+                    copy(&mut messages[l * padded + at..][..len], piece);
+                }
+            }
+            at += part.len();
+        }
+        let rows = core::array::from_fn(|l| &messages[l % lanes * padded..]);
+        let mut state = start;
+        for step in 0..blocks + squeezes - 1 {
+            if step < blocks {
+                xor_rows(isa, &mut state, &rows, step * rate, rate);
+            }
+            permute(isa, &mut state);
+            if let Some(done) = (step + 1).checked_sub(blocks).map(|squeezed| squeezed * rate) {
+                let wanted = rate.min(output.len - done);
+                write_rows::<I>(&state, &mut staged[done..], staged_stride, wanted);
+            }
+        }
+        for l in 0..count {
+            let len = output.len;
+            copy(&mut out[l * output.stride..][..len], &staged[l * staged_stride..][..len]);
+        }
+    }
+}
+
+/// The shared parts and the padding, from the block that `prefix` is in.
+fn write_template(message: &mut [u8], prefix: &Sponge, parts: &[Part]) {
+    let mut at = prefix.position;
+    for part in parts {
+        if let Part::Same(bytes) = part {
+            message[at..at + bytes.len()].copy_from_slice(bytes);
+        }
+        at += part.len();
+    }
+    message[at] = prefix.mode.suffix;
+    message[message.len() - 1] ^= 0x80;
+}
+
+/// `copy_from_slice`, without a call for the lengths of counters, seeds and digests.
+#[inline(always)]
+fn copy(to: &mut [u8], from: &[u8]) {
+    #[inline(always)]
+    fn both_ends<const L: usize>(to: &mut [u8], from: &[u8]) {
+        let last = from.len() - L;
+        to[..L].copy_from_slice(&from[..L]);
+        to[last..][..L].copy_from_slice(&from[last..]);
+    }
+    match from.len() {
+        2..=4 => both_ends::<2>(to, from),
+        16..=32 => both_ends::<16>(to, from),
+        33..=64 => both_ends::<32>(to, from),
+        _ => to.copy_from_slice(from),
+    }
+}

@@ -1,0 +1,99 @@
+//! Keccak-f\[1600\] (FIPS 202, §3), with one state in each lane of a vector.
+
+use mpcith_field::backend::{Isa, MAX_WORD_LANES, Words};
+
+/// Word `x + 5y` of every lane's state.
+pub(super) type State<I> = [<I as Isa>::Words; 25];
+/// One byte string for each lane.
+pub(super) type Rows<'a> = [&'a [u8]; MAX_WORD_LANES];
+
+/// Algorithm 5: the bits come from an LFSR.
+const ROUND_CONSTANTS: [u64; 24] = {
+    let (mut constants, mut lfsr, mut t) = ([0; 24], 1_u8, 0);
+    while t < 24 * 7 {
+        constants[t / 7] |= ((lfsr & 1) as u64) << ((1 << (t % 7)) - 1);
+        lfsr = (lfsr << 1) ^ ((lfsr >> 7) * 0x71);
+        t += 1;
+    }
+    constants
+};
+
+/// Algorithm 2: the rotations of ρ.
+const ROTATIONS: [u32; 25] = {
+    let (mut rotations, mut x, mut y, mut t) = ([0; 25], 1, 0, 0);
+    while t < 24 {
+        rotations[x + 5 * y] = (t + 1) * (t + 2) / 2 % 64;
+        (x, y, t) = (y, (2 * x + 3 * y) % 5, t + 1);
+    }
+    rotations
+};
+
+/// Two rounds a turn, there and back, so that π moves nothing in memory.
+#[inline(always)]
+pub(super) fn permute<I: Isa>(isa: I, state: &mut State<I>) {
+    let mut other = *state;
+    for constants in ROUND_CONSTANTS.as_chunks::<2>().0 {
+        round(state, &mut other, isa.splat_word(constants[0]));
+        round(&other, state, isa.splat_word(constants[1]));
+    }
+}
+
+#[inline(always)]
+fn round<W: Words>(a: &[W; 25], out: &mut [W; 25], constant: W) {
+    let mut parity = [a[0]; 5];
+    for x in 0..5 {
+        parity[x] = a[x] ^ a[x + 5] ^ a[x + 10] ^ a[x + 15] ^ a[x + 20];
+    }
+    let mut theta = parity;
+    for x in 0..5 {
+        theta[x] = parity[(x + 4) % 5] ^ parity[(x + 1) % 5].rotate_left(1);
+    }
+    plane::<W, 0>(a, &theta, out);
+    out[0] = out[0] ^ constant;
+    plane::<W, 1>(a, &theta, out);
+    plane::<W, 2>(a, &theta, out);
+    plane::<W, 3>(a, &theta, out);
+    plane::<W, 4>(a, &theta, out);
+}
+
+/// θ, ρ, π and χ for the five words of output plane `Y`.
+#[inline(always)]
+fn plane<W: Words, const Y: usize>(a: &[W; 25], theta: &[W; 5], out: &mut [W; 25]) {
+    let mut b = *theta;
+    for (x, word) in b.iter_mut().enumerate() {
+        let column = (x + 3 * Y) % 5;
+        let (source, rotation) = (a[column + 5 * x] ^ theta[column], ROTATIONS[column + 5 * x]);
+        *word = if rotation == 0 { source } else { source.rotate_left(rotation) };
+    }
+    for x in 0..5 {
+        out[x + 5 * Y] = b[x] ^ b[(x + 1) % 5].and_not(b[(x + 2) % 5]);
+    }
+}
+
+/// XORs `len` bytes from `offset` of each row into its lane. Like every rate and the state's own
+/// size, `len` is 8 more than a multiple of 32.
+#[inline(always)]
+pub(super) fn xor_rows<I: Isa>(
+    isa: I,
+    state: &mut State<I>,
+    rows: &Rows,
+    offset: usize,
+    len: usize,
+) {
+    for (k, four) in state[..len / 8].as_chunks_mut::<4>().0.iter_mut().enumerate() {
+        let words = isa.gather_words(rows, offset + 32 * k);
+        for i in 0..4 {
+            four[i] = four[i] ^ words[i];
+        }
+    }
+    state[len / 8 - 1] = state[len / 8 - 1] ^ isa.gather_word(rows, offset + len - 8);
+}
+
+/// Writes at least the first `len` bytes of lane `l` at `l * stride`, in pieces of 32 bytes.
+#[inline(always)]
+pub(super) fn write_rows<I: Isa>(state: &State<I>, rows: &mut [u8], stride: usize, len: usize) {
+    for k in 0..len.div_ceil(32) {
+        let four = state[4 * k..].first_chunk().copied().unwrap_or([state[24]; 4]);
+        Words::scatter(four, &mut rows[32 * k..], stride);
+    }
+}

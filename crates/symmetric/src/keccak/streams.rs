@@ -1,0 +1,83 @@
+//! Many long streams, taking turns in the lanes.
+
+use alloc::vec::Vec;
+
+use mpcith_field::backend::{Isa, MAX_WORD_LANES, Words};
+use mpcith_field::{dispatch, wipe};
+
+use super::permutation::{State, permute, write_rows, xor_rows};
+use super::{STATE_BYTES, Sponge};
+
+struct Stream<'a> {
+    sponge: &'a mut Sponge,
+    rest: &'a [u8],
+    permutations: usize,
+}
+
+/// Cuts `bytes` into as many equal pieces as there are sponges, and has each absorb its own.
+/// The sponges share one mode.
+///
+/// The lanes stay full even when their number does not divide that of the streams: a stream waits
+/// only as long as it can and still end with the rest.
+pub fn absorb_each(sponges: &mut [Sponge], bytes: &[u8]) {
+    let Some(&Sponge { backend, mode, .. }) = sponges.first().filter(|_| !bytes.is_empty()) else {
+        return;
+    };
+    let lanes = dispatch!(backend, isa => lanes(isa));
+    let pieces = bytes.chunks_exact(bytes.len() / sponges.len());
+    let mut streams: Vec<_> = core::iter::zip(sponges, pieces)
+        .map(|(sponge, rest)| {
+            assert_eq!(sponge.mode, mode);
+            Stream { permutations: (sponge.position + rest.len()) / mode.rate, sponge, rest }
+        })
+        .collect();
+    loop {
+        streams.sort_unstable_by_key(|stream| core::cmp::Reverse(stream.permutations));
+        let running = streams.iter().take(lanes).filter(|stream| stream.permutations > 0).count();
+        if running < 2 {
+            break;
+        }
+        let total: usize = streams.iter().map(|stream| stream.permutations).sum();
+        let horizon = total.div_ceil(lanes).max(streams[0].permutations);
+        let longest_waiting = streams.get(lanes).map_or(0, |stream| stream.permutations);
+        let steps = streams[running - 1].permutations.min(horizon - longest_waiting);
+        let running = &mut streams[..running];
+        for stream in running.iter_mut() {
+            stream.rest = stream.sponge.fill(stream.rest);
+        }
+        dispatch!(backend, isa => run(isa, running, mode.rate, steps));
+    }
+    for stream in streams {
+        stream.sponge.absorb(stream.rest);
+    }
+}
+
+fn lanes<I: Isa>(_: I) -> usize {
+    I::Words::LANES
+}
+
+/// Permutes `steps` times, from full blocks, with one more block absorbed between each two.
+#[inline(always)]
+fn run<I: Isa>(isa: I, streams: &mut [Stream], rate: usize, steps: usize) {
+    const STRIDE: usize = STATE_BYTES.next_multiple_of(32);
+    let last = streams.len() - 1;
+    let mut state: State<I> = [isa.splat_word(0); 25];
+    let saved = core::array::from_fn(|l| &streams[l.min(last)].sponge.state[..]);
+    xor_rows(isa, &mut state, &saved, 0, STATE_BYTES);
+    let rows = core::array::from_fn(|l| streams[l.min(last)].rest);
+    for step in 0..steps {
+        if step > 0 {
+            xor_rows(isa, &mut state, &rows, (step - 1) * rate, rate);
+        }
+        permute(isa, &mut state);
+    }
+    let mut staged = [0; STRIDE * MAX_WORD_LANES];
+    write_rows::<I>(&state, &mut staged, STRIDE, STATE_BYTES);
+    for (stream, row) in streams.iter_mut().zip(staged.chunks_exact(STRIDE)) {
+        stream.sponge.state.copy_from_slice(&row[..STATE_BYTES]);
+        stream.sponge.position = 0;
+        stream.rest = &stream.rest[(steps - 1) * rate..];
+        stream.permutations -= steps;
+    }
+    wipe(&mut staged);
+}

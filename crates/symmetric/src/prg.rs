@@ -1,0 +1,147 @@
+//! AES in counter mode, under many keys at once.
+
+use alloc::vec::Vec;
+
+use mpcith_field::bits::array;
+use mpcith_field::{Backend, Secret, dispatch};
+
+use crate::rijndael::{Schedules, bitsliced, hardware};
+
+/// How the input block of AES follows from the IV.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Counter {
+    /// FAEST v1: the whole IV counts up, big-endian. There is no tweak.
+    BigEndian,
+    /// FAEST v2 (Fig. 3.6): the first little-endian word counts up, and the last gets the tweak.
+    /// Each wraps by itself.
+    Tweaked,
+}
+
+impl Counter {
+    fn block(self, iv: &[u8; 16], n: usize) -> [u8; 16] {
+        match self {
+            Self::BigEndian => u128::from_be_bytes(*iv).wrapping_add(n as u128).to_be_bytes(),
+            Self::Tweaked => {
+                let mut block = *iv;
+                let counter = u32::from_le_bytes(*array(iv, 0)).wrapping_add(n as u32);
+                block[..4].copy_from_slice(&counter.to_le_bytes());
+                block
+            }
+        }
+    }
+
+    /// Fills `out` from a single key, for long outputs. The tweak is zero.
+    pub fn stream(self, backend: Backend, key: &[u8], iv: &[u8; 16], out: &mut [u8]) {
+        let schedule = Schedules::new(backend, key, key.len(), 16);
+        let (blocks, tail) = out.as_chunks_mut::<16>();
+        // Pieces that stay in the cache between the two passes.
+        for (piece, blocks) in blocks.chunks_mut(1024).enumerate() {
+            for (n, block) in blocks.iter_mut().enumerate() {
+                *block = self.block(iv, 1024 * piece + n);
+            }
+            schedule.cipher(0).encrypt(blocks.as_flattened_mut());
+        }
+        if !tail.is_empty() {
+            let mut block = Secret::from(&self.block(iv, blocks.len())[..]);
+            schedule.cipher(0).encrypt(&mut block);
+            tail.copy_from_slice(&block[..tail.len()]);
+        }
+    }
+}
+
+/// A PRG with its IV and output length fixed, to be run on many seeds.
+#[derive(Clone)]
+pub struct Prg {
+    backend: Backend,
+    seed_len: usize,
+    len: usize,
+    inputs: Vec<[u8; 16]>,
+    /// The IV's last word, and the tweak that every seed gets on top of its own.
+    word: u32,
+    tweak: u32,
+}
+
+impl Prg {
+    /// Stretches seeds of 16, 24 or 32 bytes to `len` bytes.
+    pub fn new(
+        backend: Backend,
+        seed_len: usize,
+        counter: Counter,
+        iv: &[u8; 16],
+        len: usize,
+    ) -> Self {
+        let inputs = (0..len.div_ceil(16)).map(|n| counter.block(iv, n)).collect();
+        Self { backend, seed_len, len, inputs, word: u32::from_le_bytes(*array(iv, 12)), tweak: 0 }
+    }
+
+    /// Adds to the tweak of every seed. For [`Counter::Tweaked`] only.
+    pub fn with_tweak(mut self, tweak: u32) -> Self {
+        self.tweak = self.tweak.wrapping_add(tweak);
+        self
+    }
+
+    /// Writes the output of seed `i` at `i * stride`. The bytes from there up to the next multiple
+    /// of 16 may be overwritten, as far as they lie within the stride.
+    pub fn expand(&self, seeds: &[u8], out: &mut [u8], stride: usize) {
+        self.expand_tweaked(seeds, |_| 0, out, stride);
+    }
+
+    /// [`Self::expand`], with `tweak(i)` added to the tweak of seed `i`.
+    pub fn expand_tweaked(
+        &self,
+        seeds: &[u8],
+        tweak: impl Fn(usize) -> u32,
+        out: &mut [u8],
+        stride: usize,
+    ) {
+        const PIECE: usize = 256;
+        let (mut differences, start) = ([[0; 4]; PIECE], self.word.wrapping_add(self.tweak));
+        let pieces = seeds.chunks(PIECE * self.seed_len).zip(out.chunks_mut(PIECE * stride));
+        for (piece, (seeds, out)) in pieces.enumerate() {
+            for (i, difference) in differences[..seeds.len() / self.seed_len].iter_mut().enumerate()
+            {
+                *difference =
+                    (start.wrapping_add(tweak(PIECE * piece + i)) ^ self.word).to_le_bytes();
+            }
+            self.expand_piece(seeds, differences.as_flattened(), out, stride);
+        }
+    }
+
+    /// Runs whole groups in place, and the rest, or outputs that end within a block, on copies.
+    fn expand_piece(&self, seeds: &[u8], tweaks: &[u8], out: &mut [u8], stride: usize) {
+        let group = dispatch!(self.backend, portable => 1, isa => hardware::keys_at_once(isa));
+        let (count, whole_blocks) = (seeds.len() / self.seed_len, 16 * self.inputs.len());
+        let direct = if stride >= whole_blocks { count / group * group } else { 0 };
+        let (seeds, rest) = seeds.split_at(direct * self.seed_len);
+        if direct > 0 {
+            self.encrypt(seeds, tweaks, &mut out[..direct * stride], stride);
+        }
+        if direct < count {
+            let padded = (count - direct).next_multiple_of(group);
+            let mut scratch = Secret::zeroed(padded * (whole_blocks + self.seed_len));
+            let (outputs, seeds) = scratch.split_at_mut(padded * whole_blocks);
+            seeds[..rest.len()].copy_from_slice(rest);
+            self.encrypt(seeds, &tweaks[4 * direct..], outputs, whole_blocks);
+            for i in direct..count {
+                let output = &outputs[(i - direct) * whole_blocks..][..self.len];
+                out[i * stride..][..self.len].copy_from_slice(output);
+            }
+        }
+    }
+
+    fn encrypt(&self, keys: &[u8], tweaks: &[u8], out: &mut [u8], stride: usize) {
+        macro_rules! sized {
+            ($bytes:literal) => {
+                dispatch!(self.backend,
+                    portable => bitsliced::encrypt_many::<$bytes>(keys, tweaks, &self.inputs, out, stride),
+                    isa => hardware::encrypt_many::<_, { $bytes / 4 }>(isa, keys, tweaks, &self.inputs, out, stride))
+            };
+        }
+        match self.seed_len {
+            16 => sized!(16),
+            24 => sized!(24),
+            32 => sized!(32),
+            _ => unreachable!("AES has no key of that size"),
+        }
+    }
+}

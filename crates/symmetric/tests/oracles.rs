@@ -1,0 +1,188 @@
+//! Every back end against the `aes`, `sha3` and `shake` crates.
+
+use aes::cipher::{BlockCipherEncrypt, KeyInit};
+use mpcith_field::Backend;
+use mpcith_symmetric::keccak::{Mode, Output, Part, Sponge, absorb_each};
+use mpcith_symmetric::prg::{Counter, Prg};
+use mpcith_symmetric::{ccr, rijndael::Schedules};
+use rand_chacha::ChaCha8Rng;
+use rand_core::{Rng, SeedableRng};
+use sha3::Digest;
+use shake::ExtendableOutput;
+
+fn bytes(seed: usize, len: usize) -> Vec<u8> {
+    let mut out = vec![0; len];
+    ChaCha8Rng::seed_from_u64(seed as u64).fill_bytes(&mut out);
+    out
+}
+
+/// Each mode, with an output length.
+const MODES: [(Mode, usize); 7] = [
+    (Mode::SHAKE128, 16),
+    (Mode::SHAKE128, 337),
+    (Mode::SHAKE256, 136),
+    (Mode::SHAKE256, 137),
+    (Mode::SHA3_256, 32),
+    (Mode::SHA3_384, 48),
+    (Mode::SHA3_512, 64),
+];
+
+fn keccak_oracle(mode: Mode, message: &[u8], len: usize) -> Vec<u8> {
+    let mut out = vec![0; len];
+    match mode {
+        Mode::SHAKE128 => shake::Shake128::digest_xof(message, &mut out),
+        Mode::SHAKE256 => shake::Shake256::digest_xof(message, &mut out),
+        Mode::SHA3_256 => out.copy_from_slice(&sha3::Sha3_256::digest(message)),
+        Mode::SHA3_384 => out.copy_from_slice(&sha3::Sha3_384::digest(message)),
+        _ => out.copy_from_slice(&sha3::Sha3_512::digest(message)),
+    }
+    out
+}
+
+#[test]
+fn streams_side_by_side_match() {
+    for (backend, (mode, len)) in Backend::code_paths().flat_map(|b| MODES.map(|m| (b, m))) {
+        let rate = mode.rate();
+        for (count, piece) in
+            [(1, 0), (1, rate), (3, rate - 1), (4, rate + 1), (11, 7 * rate), (17, 999)]
+        {
+            let mut sponges = vec![Sponge::new(backend, mode); count];
+            let prefix = |i: usize| bytes(i, 37 * i % 200);
+            sponges.iter_mut().enumerate().for_each(|(i, sponge)| _ = sponge.absorb(&prefix(i)));
+            let data = bytes(count, count * piece);
+            absorb_each(&mut sponges, &data);
+            for (i, sponge) in sponges.iter().enumerate() {
+                let (mut reader, mut out) = (sponge.reader(), vec![0; len]);
+                out.chunks_mut(15).for_each(|part| reader.read(part));
+                let message = [&prefix(i), &data[i * piece..][..piece]].concat();
+                assert_eq!(out, keccak_oracle(mode, &message, len));
+            }
+        }
+    }
+}
+
+#[test]
+fn many_messages_match() {
+    for (backend, (mode, len)) in Backend::code_paths().flat_map(|b| MODES.map(|m| (b, m))) {
+        let rate = mode.rate();
+        for (count, prefix, own) in
+            [(1, 0, 2), (7, 0, rate - 6), (8, 3, 16), (9, rate + 9, 48), (17, 0, rate - 5)]
+        {
+            let (prefix, own_bytes) = (bytes(1, prefix), bytes(2, count * (own + 1)));
+            let parts = [
+                Part::Same(b"ab"),
+                Part::Each { bytes: &own_bytes, stride: own + 1, len: own },
+                Part::Same(b"cde"),
+            ];
+            let mut out = vec![0; count * (len + 3)];
+            let output = Output { bytes: &mut out, stride: len + 3, len };
+            Sponge::new(backend, mode).absorb(&prefix).finish_many(&parts, output);
+            for (own_bytes, out) in own_bytes.chunks(own + 1).zip(out.chunks(len + 3)) {
+                let message = [&prefix, &b"ab"[..], &own_bytes[..own], b"cde"].concat();
+                assert_eq!(out, [keccak_oracle(mode, &message, len), vec![0; 3]].concat());
+            }
+        }
+    }
+}
+
+fn aes_oracle(key: &[u8], block: [u8; 16]) -> [u8; 16] {
+    let mut block = block.into();
+    match key.len() {
+        16 => aes::Aes128::new_from_slice(key).unwrap().encrypt_block(&mut block),
+        24 => aes::Aes192::new_from_slice(key).unwrap().encrypt_block(&mut block),
+        _ => aes::Aes256::new_from_slice(key).unwrap().encrypt_block(&mut block),
+    }
+    block.into()
+}
+
+/// Counters and tweaks start just below a carry.
+const IV: [u8; 16] =
+    [0xfe, 0xff, 0xff, 0xff, 1, 2, 3, 4, 0xff, 0xff, 0xff, 0xff, 0xfa, 0xff, 0xff, 0xff];
+
+fn prg_oracle(key: &[u8], counter: Counter, tweak: u32, len: usize) -> Vec<u8> {
+    let input = |n: u32| match counter {
+        Counter::BigEndian => (u128::from_be_bytes(IV) + u128::from(n)).to_be_bytes(),
+        Counter::Tweaked => {
+            let (low, high) =
+                (0xffff_fffe_u32.wrapping_add(n), 0xffff_fffa_u32.wrapping_add(tweak));
+            [&low.to_le_bytes(), &IV[4..12], &high.to_le_bytes()].concat().try_into().unwrap()
+        }
+    };
+    (0..).flat_map(|n| aes_oracle(key, input(n))).take(len).collect()
+}
+
+#[test]
+fn prgs_match() {
+    for (backend, key_len) in Backend::code_paths().flat_map(|b| [16, 24, 32].map(|len| (b, len))) {
+        for (count, len, stride) in
+            [(1, 16, 16), (31, 48, 48), (32, 32, 64), (65, 72, 72), (300, 70, 80)]
+        {
+            let (keys, mut out) = (bytes(count, count * key_len), vec![0; count * stride]);
+            Prg::new(backend, key_len, Counter::BigEndian, &IV, len)
+                .expand(&keys, &mut out, stride);
+            for (key, out) in keys.chunks(key_len).zip(out.chunks(stride)) {
+                assert_eq!(out[..len], prg_oracle(key, Counter::BigEndian, 0, len));
+            }
+            let prg = Prg::new(backend, key_len, Counter::Tweaked, &IV, len).with_tweak(2);
+            prg.expand_tweaked(&keys, |i| 3 * i as u32, &mut out, stride);
+            for (i, (key, out)) in keys.chunks(key_len).zip(out.chunks(stride)).enumerate() {
+                assert_eq!(out[..len], prg_oracle(key, Counter::Tweaked, 2 + 3 * i as u32, len));
+            }
+        }
+        let (key, mut out) = (bytes(0, key_len), vec![0; 17_001]);
+        Counter::BigEndian.stream(backend, &key, &IV, &mut out);
+        assert_eq!(out, prg_oracle(&key, Counter::BigEndian, 0, out.len()));
+    }
+}
+
+/// The wide blocks have no oracle here. The FAEST-EM vectors pin `encrypt_traced`, and this pins
+/// the batched kernels to it.
+#[test]
+fn batches_match_the_traced_cipher() {
+    for (backend, len) in Backend::code_paths().flat_map(|b| [16, 24, 32].map(|len| (b, len))) {
+        let keys = bytes(len, 19 * len);
+        let (all, one) = (Schedules::new(backend, &keys, len, len), &keys[18 * len..]);
+        let alone = Schedules::new(Backend::portable(), one, len, len);
+        for count in [1, 15, 16, 33, 65] {
+            let mut blocks = bytes(count, count * len);
+            let mut expected = blocks.clone();
+            expected
+                .chunks_mut(len)
+                .for_each(|block| alone.cipher(0).encrypt_traced(block, |_, _, _| ()));
+            if len == 16 {
+                assert_eq!(expected[..16], aes_oracle(one, blocks[..16].try_into().unwrap()));
+            }
+            all.cipher(18).encrypt(&mut blocks);
+            assert_eq!(blocks, expected);
+        }
+    }
+}
+
+fn rank(mut rows: Vec<Vec<u8>>) -> usize {
+    let mut rank = 0;
+    while let Some(row) = rows.pop() {
+        if let Some(pivot) = (0..8 * row.len()).find(|&i| mpcith_field::bits::bit(&row, i) == 1) {
+            rank += 1;
+            let sharing =
+                rows.iter_mut().filter(|other| mpcith_field::bits::bit(other, pivot) == 1);
+            sharing.for_each(|other| mpcith_field::bits::xor_into(other, &row));
+        }
+    }
+    rank
+}
+
+#[test]
+fn sigma_is_an_orthomorphism() {
+    for len in [16, 24, 32] {
+        let image = |i: usize, plus_x: u8| {
+            let (mut x, mut y) = (vec![0; len], vec![0; len]);
+            x[i / 8] = 1 << (i % 8);
+            ccr::sigma(len, &x, &mut y);
+            y[i / 8] ^= plus_x << (i % 8);
+            y
+        };
+        for plus_x in [0, 1] {
+            assert_eq!(rank((0..8 * len).map(|i| image(i, plus_x)).collect()), 8 * len);
+        }
+    }
+}
