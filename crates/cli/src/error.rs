@@ -1,0 +1,64 @@
+//! Failures, and the exit status that each one gives.
+
+use std::fmt::{self, Display};
+use std::io::{self, ErrorKind};
+use std::path::Path;
+
+pub type Result<T> = std::result::Result<T, Error>;
+
+/// Why a command failed. The message names the cause and, after a semicolon, the next step.
+#[derive(Debug)]
+pub struct Error {
+    status: u8,
+    message: String,
+}
+
+impl Error {
+    /// Bad usage, an I/O error or an unreadable key: exit status 2.
+    pub fn new(message: impl Display) -> Self {
+        Self { status: 2, message: message.to_string() }
+    }
+
+    /// A signature that is not valid, whatever is wrong with its bytes: exit status 1.
+    pub fn invalid(message: impl Display) -> Self {
+        Self { status: 1, ..Self::new(message) }
+    }
+
+    /// A failure to `verb` ("read", "write") the file at `path`.
+    pub fn io(verb: &str, path: &Path, error: &io::Error) -> Self {
+        let cause = match error.kind() {
+            ErrorKind::NotFound => "no such file or directory; check the path",
+            ErrorKind::IsADirectory => "it is a directory; name a file",
+            ErrorKind::PermissionDenied => "permission denied; check its owner and mode",
+            ErrorKind::StorageFull | ErrorKind::QuotaExceeded => {
+                "the disk is full; free some space or write elsewhere"
+            }
+            _ => &error.to_string(),
+        };
+        Self::new(format_args!("cannot {verb} {}: {cause}", path.display()))
+    }
+
+    /// The same failure with nothing more to say, because it was reported or nobody is listening.
+    pub fn silent(self) -> Self {
+        Self { message: String::new(), ..self }
+    }
+
+    /// Puts the name of the file at fault before the message.
+    pub fn about(self, path: &Path) -> Self {
+        Self { message: format!("{}: {}", path.display(), self.message), ..self }
+    }
+
+    pub fn status(&self) -> u8 {
+        self.status
+    }
+
+    pub fn is_silent(&self) -> bool {
+        self.message.is_empty()
+    }
+}
+
+impl Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.message)
+    }
+}

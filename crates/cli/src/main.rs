@@ -1,0 +1,77 @@
+//! `mpcith-sign`: sign and verify files with post-quantum signatures.
+//!
+//! Each subcommand is a module with an `Args` type and a `run` function.
+#![allow(dead_code)]
+
+mod error;
+mod files;
+mod manual;
+mod output;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+use mpcith::Backend;
+
+use crate::error::Result;
+use crate::output::Output;
+
+const AFTER_HELP: &str = "\
+Examples:
+  mpcith-sign keygen -o release.key
+  mpcith-sign sign -k release.key app.tar.gz
+  mpcith-sign verify -p release.key.pub app.tar.gz
+
+Exit status:
+  0  success
+  1  a signature is not valid
+  2  bad usage, an I/O error or an unreadable key";
+
+/// Sign and verify files with post-quantum signatures
+#[derive(Parser)]
+#[command(name = "mpcith-sign", version, after_help = AFTER_HELP, max_term_width = 100)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+
+    /// Instruction set: auto, portable, avx2, avx512 or neon
+    #[arg(long, global = true, value_name = "NAME", default_value = "auto", display_order = 900)]
+    backend: Backend,
+
+    /// Print only errors, warnings and the data that was asked for
+    #[arg(short, long, global = true, display_order = 901)]
+    quiet: bool,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Print a completion script for a shell
+    Completions(manual::CompletionsArgs),
+    /// Print the manual page, or write one for each subcommand
+    Man(manual::ManArgs),
+}
+
+/// What the global options give to every subcommand.
+struct Context {
+    backend: Backend,
+    out: Output,
+}
+
+fn run(command: Command, cx: &Context) -> Result<()> {
+    match command {
+        Command::Completions(args) => manual::completions(&args, cx),
+        Command::Man(args) => manual::man(&args, cx),
+    }
+}
+
+fn main() -> ExitCode {
+    let cli = Cli::parse();
+    let cx = Context { backend: cli.backend, out: Output::new(cli.quiet) };
+    match run(cli.command, &cx) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            cx.out.error(&error);
+            ExitCode::from(error.status())
+        }
+    }
+}
