@@ -2,7 +2,7 @@
 
 use alloc::{boxed::Box, vec, vec::Vec};
 
-use mpcith_field::gf2::batch::leaf_hash;
+use mpcith_field::gf2::leaf_hash;
 use mpcith_field::{Backend, Secret};
 use mpcith_symmetric::keccak::{Mode, Output, Part, Sponge, hash_many};
 use mpcith_symmetric::prg::{Counter, Prg};

@@ -39,6 +39,12 @@ impl<T: Copy + Default> Secret<T> {
         }
         joined
     }
+
+    /// Wipes and drops the values from `len` on.
+    pub fn truncate(&mut self, len: usize) {
+        wipe(&mut self[len..]);
+        self.buffer.truncate(self.start + len);
+    }
 }
 
 impl<T: Copy + Default> From<&[T]> for Secret<T> {

@@ -1,7 +1,7 @@
 //! Every kernel on every back end, against a definition computed bit by bit.
 
 use mpcith_field::fold::{Fold, Xor};
-use mpcith_field::gf2::{Gf, batch, batch::Grid};
+use mpcith_field::gf2::{self, Element, Field, Grid, Horner};
 use mpcith_field::{Backend, BackendError, bits, gf8};
 use rand_chacha::ChaCha8Rng;
 use rand_core::{Rng, SeedableRng};
@@ -13,81 +13,117 @@ fn bytes(seed: usize, len: usize) -> Vec<u8> {
 }
 
 /// Random elements, the first of them all ones: the worst case for carries.
-fn elements<const N: usize>(seed: usize, count: usize) -> Vec<Gf<N>> {
-    let mut encodings = bytes(seed, 8 * N * count);
-    encodings[..8 * N].fill(0xff);
-    encodings.chunks(8 * N).map(Gf::from_bytes).collect()
+fn elements(seed: usize, size: usize, count: usize) -> Vec<u8> {
+    let mut encodings = bytes(seed, size * count);
+    encodings[..size].fill(0xff);
+    encodings
 }
 
-fn sum<const N: usize>(terms: impl Iterator<Item = Gf<N>>) -> Gf<N> {
-    terms.fold(Gf::ZERO, |a, b| a + b)
+/// `Σ a · b` in the field as large as each `a`, with the moduli of FAEST v2, §3.2.
+fn products<'a>(pairs: impl IntoIterator<Item = (&'a [u8], &'a [u8])>) -> Vec<u8> {
+    let mut sum = Vec::new();
+    for (a, b) in pairs {
+        let n = 8 * a.len();
+        let taps = match n {
+            64 => [4, 3, 1, 0],
+            128 | 192 => [7, 2, 1, 0],
+            256 => [10, 5, 2, 0],
+            384 => [12, 3, 2, 0],
+            576 => [13, 4, 3, 0],
+            _ => [19, 17, 4, 0],
+        };
+        let mut product = vec![0; 2 * n];
+        for i in (0..8 * b.len()).filter(|&i| bits::bit(b, i) == 1) {
+            (0..n).for_each(|j| product[i + j] ^= bits::bit(a, j));
+        }
+        for i in (0..n).rev() {
+            taps.iter().for_each(|tap| product[i + tap] ^= product[i + n]);
+        }
+        sum.resize(a.len(), 0);
+        (0..n).for_each(|i| sum[i / 8] ^= product[i] << (i % 8));
+    }
+    sum
 }
 
-fn check_products<const N: usize>(backend: Backend) {
-    for n in 1..=9 {
-        let (a, b) = (elements::<N>(n, 3 * n), elements::<N>(n + 100, 3 * n));
-        let mut out = vec![Gf::ZERO; n];
-        batch::convolve(backend, &mut out, &a, &b);
-        for i in 0..n {
-            assert_eq!(out[i], sum((0..3).map(|t| a[t * n + i].mul_vartime(b[(2 - t) * n + i]))));
-        }
-        for (term, item) in [(1, 3), (n, 1)] {
-            batch::combine(backend, &mut out, &a[..3], Grid::new(&b, term, item));
-            for i in 0..n {
-                assert_eq!(out[i], sum((0..3).map(|t| a[t].mul_vartime(b[t * term + i * item]))));
-            }
-        }
-        assert_eq!(
-            batch::dot(backend, &a, &b),
-            sum(a.iter().zip(&b).map(|(a, &b)| a.mul_vartime(b)))
+fn check_products(field: Field, n: usize) {
+    let size = field.size();
+    let (a, b) = (elements(n, size, 3 * n), elements(n + 100, size, 3 * n));
+    let (a_at, b_at) = (|i: usize| &a[i * size..][..size], |i: usize| &b[i * size..][..size]);
+    let each =
+        |count: usize, f: &dyn Fn(usize) -> Vec<u8>| (0..count).flat_map(f).collect::<Vec<_>>();
+    let mut out = vec![0; n * size];
+
+    field.convolve(&mut out, &a, &b);
+    assert_eq!(
+        out,
+        each(n, &|i| products((0..3).map(|t| (a_at(t * n + i), b_at((2 - t) * n + i)))))
+    );
+    for (term, item) in [(1, 3), (n, 1)] {
+        field.combine(
+            &mut out,
+            &a[..3 * size],
+            Grid { bytes: &b, term: term * size, item: item * size },
         );
-        let powers = batch::falling_powers(backend, a[1], b[1], n);
-        assert_eq!(powers[n - 1], a[1]);
-        assert!(powers.windows(2).all(|pair| pair[0] == pair[1].mul_vartime(b[1])));
-        assert_eq!(a[1].invert(backend).mul_vartime(a[1]), Gf::ONE);
+        assert_eq!(
+            out,
+            each(n, &|i| products((0..3).map(|t| (a_at(t), b_at(t * term + i * item)))))
+        );
     }
-    assert_eq!(Gf::<N>::ZERO.invert(backend), Gf::ZERO);
-    let images = Gf::<N>::BYTE_IMAGES;
-    for (a, b) in (0..=255).zip(bytes(0, 256)) {
-        let product = images[usize::from(a)].mul(backend, images[usize::from(b)]);
-        assert_eq!(product, images[usize::from(gf8::mul(a, b))]);
+    for width in [3, n] {
+        let count = 3 * n / width;
+        let mut out = vec![0; count * count * size];
+        field.transform(&mut out, &a, width, &b);
+        let term = |i: usize, t: usize| (a_at(i % count * width + t), b_at(i / count * width + t));
+        assert_eq!(out, each(count * count, &|i| products((0..width).map(|t| term(i, t)))));
     }
+    for stride in [1, 3] {
+        let dot = field.dot(&a[..n * size], &b, stride * size);
+        assert_eq!(field.encode(&dot), products((0..n).map(|i| (a_at(i), b_at(stride * i)))));
+    }
+    let [x, y] = [a_at(1), b_at(1)].map(|bytes| field.decode(bytes));
+    assert_eq!(field.encode(&field.mul(x, y)), products([(a_at(1), b_at(1))]));
+    assert_eq!(field.mul(field.invert(x), x), Element::ONE);
+
+    let (long, horner) = (elements(n, size, 43 * n), Horner::new(field, x));
+    let step = |hash, next: &[u8]| field.mul(hash, x) + field.decode(next);
+    assert_eq!(horner.extend(y, &long), long.chunks(size).fold(y, step));
+    assert_eq!(horner.skip(y, 43 * n), horner.extend(y, &vec![0; long.len()]));
 }
 
 #[test]
 fn products_match_the_definition() {
     for backend in Backend::code_paths() {
         println!("testing {backend:?}");
-        check_products::<2>(backend);
-        check_products::<3>(backend);
-        check_products::<4>(backend);
-    }
-}
-
-fn check_leaf_hash<const WIDE: usize>(backend: Backend) {
-    let (short, key) = (8 * WIDE / 3, elements::<WIDE>(1, 2)[1]);
-    let (inputs, mut out) = (bytes(2, 7 * 4 * short), vec![0; 7 * 3 * short]);
-    batch::leaf_hash(backend, &mut out, key.as_bytes(), &inputs);
-    for (input, out) in inputs.chunks(4 * short).zip(out.chunks(3 * short)) {
-        let (x0, x1) = input.split_at(short);
-        assert_eq!(out, (key.mul_vartime(Gf::from_bytes(x0)) + Gf::from_bytes(x1)).as_bytes());
+        for field in [16, 24, 32].map(|size| Field::new(backend, size)) {
+            [1, 2, 3, 4, 5, 8, 9].into_iter().for_each(|n| check_products(field, n));
+            assert_eq!(field.invert(Element::ZERO), Element::ZERO);
+            for (a, b) in (0..=255).zip(bytes(0, 256)) {
+                let product = field.mul(field.embed_vartime(a), field.embed_vartime(b));
+                assert_eq!(product, field.embed_vartime(gf8::mul(a, b)));
+            }
+        }
     }
 }
 
 #[test]
 fn hashes_match_the_definition() {
     for backend in Backend::code_paths() {
-        check_leaf_hash::<6>(backend);
-        check_leaf_hash::<9>(backend);
-        check_leaf_hash::<12>(backend);
-        let (rows, key, mut out) = (bytes(3, 8 * 64), 0xfedc_ba98_7654_3211, [0; 8]);
+        for size in [16, 24, 32] {
+            let (key, inputs, mut out) =
+                (bytes(1, 3 * size), bytes(2, 28 * size), vec![0; 21 * size]);
+            gf2::leaf_hash(backend, &mut out, &key, &inputs);
+            for (input, out) in inputs.chunks(4 * size).zip(out.chunks(3 * size)) {
+                assert_eq!(out, products([(&key[..], &input[..size]), (&input[size..], &[1])]));
+            }
+        }
+        let (rows, key, mut out) = (bytes(3, 8 * 64), 0xfedc_ba98_7654_3211_u64, [0; 8]);
         for words in [1, 6, 7] {
-            batch::hash64(backend, &mut out, key, &rows, 64, words);
+            gf2::hash64(backend, &mut out, key, &rows, 64, words);
             for (row, hash) in rows.chunks(64).zip(out) {
-                let horner = row.chunks(8).take(words).fold(Gf::<1>::ZERO, |sum, word| {
-                    sum.mul_vartime(Gf::from_word(key)) + Gf::from_bytes(word)
+                let horner = row.chunks(8).take(words).fold(vec![0; 8], |sum, word| {
+                    products([(&sum[..], &key.to_le_bytes()[..]), (word, &[1])])
                 });
-                assert_eq!(Gf::from_word(hash), horner);
+                assert_eq!(horner, hash.to_le_bytes());
             }
         }
     }

@@ -6,7 +6,6 @@
 //! a function that fails to inline leaves the target features behind and turns every instruction
 //! into a call.
 
-mod cast;
 mod lanes;
 mod portable;
 #[cfg(target_arch = "x86_64")]
@@ -14,7 +13,6 @@ mod x86;
 
 use core::{fmt, str::FromStr};
 
-pub(crate) use cast::{as_bytes, as_bytes_mut};
 pub use lanes::{AesBlocks, Blocks, Isa, MAX_BLOCK_LANES, MAX_WORD_LANES, Words};
 pub use portable::Portable;
 #[cfg(target_arch = "x86_64")]

@@ -58,9 +58,14 @@ impl<V: Blocks, const N: usize> Lanes<V, N> {
         if N == 2 {
             return self.0[0].store(bytes);
         }
-        let bytes = &mut bytes[..V::LANES * Self::BYTES];
+        self.scatter(&mut bytes[..V::LANES * Self::BYTES], Self::BYTES);
+    }
+
+    /// Writes lane `l` at `l * stride`.
+    #[inline(always)]
+    pub fn scatter(self, bytes: &mut [u8], stride: usize) {
         for (k, vector) in self.0[..N.div_ceil(2)].iter().enumerate() {
-            vector.scatter(&mut bytes[Self::offset(k)..], Self::BYTES);
+            vector.scatter(&mut bytes[Self::offset(k)..], stride);
         }
     }
 
@@ -76,7 +81,7 @@ impl<V: Blocks, const N: usize> Lanes<V, N> {
         let (bytes, stride) = if count >= V::LANES {
             (bytes, stride)
         } else {
-            staged = stage(bytes, stride, Self::BYTES, count);
+            staged = stage::<N>(bytes, stride, count);
             (&staged[..], Self::BYTES)
         };
         if N == 2 && stride == Self::BYTES {
@@ -86,15 +91,26 @@ impl<V: Blocks, const N: usize> Lanes<V, N> {
         }
     }
 
+    /// [`Self::scatter`] of the first `count` lanes. For `N` up to 4.
+    #[inline(always)]
+    pub fn scatter_some(self, bytes: &mut [u8], stride: usize, count: usize) {
+        if count >= V::LANES {
+            return self.scatter(bytes, stride);
+        }
+        let mut staged = [0; 32 * MAX_BLOCK_LANES];
+        self.store(&mut staged);
+        for (l, lane) in staged.chunks_exact(Self::BYTES).take(count).enumerate() {
+            bytes[l * stride..][..Self::BYTES].copy_from_slice(lane);
+        }
+    }
+
     /// [`Self::store`] of as many lanes as fit. For `N` up to 4.
     #[inline(always)]
     pub fn store_some(self, bytes: &mut [u8]) {
         if bytes.len() >= V::LANES * Self::BYTES {
             return self.store(bytes);
         }
-        let mut staged = [0; 32 * MAX_BLOCK_LANES];
-        self.store(&mut staged);
-        bytes.copy_from_slice(&staged[..bytes.len()]);
+        self.scatter_some(bytes, Self::BYTES, bytes.len() / Self::BYTES);
     }
 
     #[inline(always)]
@@ -114,7 +130,8 @@ impl<V: Blocks, const N: usize> Lanes<V, N> {
 
 #[cold]
 #[inline(never)]
-fn stage(bytes: &[u8], stride: usize, size: usize, count: usize) -> [u8; 32 * MAX_BLOCK_LANES] {
+fn stage<const N: usize>(bytes: &[u8], stride: usize, count: usize) -> [u8; 32 * MAX_BLOCK_LANES] {
+    let size = 8 * N;
     let mut staged = [0; 32 * MAX_BLOCK_LANES];
     for (l, out) in staged.chunks_exact_mut(size).take(count).enumerate() {
         out.copy_from_slice(&bytes[l * stride..][..size]);

@@ -1,5 +1,9 @@
 //! Byte strings as bit strings. Bit `i` is bit `i % 8` of byte `i / 8`.
 
+mod matrix;
+
+pub use matrix::Matrix;
+
 use crate::backend::{Isa, MAX_WORD_LANES, Words};
 use crate::{Backend, dispatch, wipe};
 

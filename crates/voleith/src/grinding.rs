@@ -1,0 +1,65 @@
+//! The last challenge, and the search for a counter that makes it an allowed one.
+//!
+//! Everything here is public: the verifier can repeat the search.
+
+use alloc::{vec, vec::Vec};
+use core::ops::Range;
+
+use mpcith_field::bits::{field, word_at};
+use mpcith_symmetric::keccak::{Output, Part, Sponge};
+
+use crate::engine::Engine;
+
+/// The counters that are hashed in one call.
+const BATCH: u64 = 64;
+
+/// `chall3` for one counter.
+pub(crate) fn challenge(engine: &Engine, prefix: &Sponge, counter: &[u8]) -> Vec<u8> {
+    let mut chall3 = vec![0; engine.field().size()];
+    prefix.clone().absorb(counter).absorb(&[engine.transcript.chall3_domain()]).finish(&mut chall3);
+    chall3
+}
+
+/// Whether the bits of `chall3` from `used` on, fewer than 64, are zero.
+#[inline]
+fn ends_in_zeros(chall3: &[u8], used: usize) -> bool {
+    word_at(chall3, chall3.len() - 8).leading_zeros() as usize >= 8 * chall3.len() - used
+}
+
+/// The leaves that `chall3` hides, if it has its zero bits.
+pub(crate) fn hidden_leaves(engine: &Engine, chall3: &[u8]) -> Option<Vec<u32>> {
+    let shape = engine.shape();
+    let leaf = |i: usize| field(chall3, shape.bits_before(i), shape.depth(i));
+    ends_in_zeros(chall3, shape.bits()).then(|| (0..shape.vectors).map(leaf).collect())
+}
+
+/// The smallest counter whose challenge has its zero bits and an opening that fits, with that
+/// challenge and its hidden leaves.
+pub(crate) fn search(engine: &Engine, prefix: &Sponge) -> (Vec<u8>, Vec<u8>, Vec<u32>) {
+    let counter = match engine.transcript.counter_len() {
+        0 => Vec::new(),
+        _ => first_in(engine, prefix, 0..1 << 32).expect("a counter fits").to_le_bytes().into(),
+    };
+    let chall3 = challenge(engine, prefix, &counter);
+    let hidden = hidden_leaves(engine, &chall3).expect("the counter was found by this test");
+    (counter, chall3, hidden)
+}
+
+/// `counters` starts and ends at multiples of [`BATCH`].
+fn first_in(engine: &Engine, prefix: &Sponge, counters: Range<u64>) -> Option<u32> {
+    let (size, used) = (engine.field().size(), engine.shape().bits());
+    let domain = [engine.transcript.chall3_domain()];
+    let mut challenges = vec![0; BATCH as usize * size];
+    counters.step_by(BATCH as usize).find_map(|first| {
+        let batch: [_; BATCH as usize] =
+            core::array::from_fn(|i| (first as u32 + i as u32).to_le_bytes());
+        let parts = [Part::pieces(batch.as_flattened(), 4), Part::Same(&domain)];
+        prefix.finish_many(&parts, Output::pieces(&mut challenges, size));
+        let fits = |chall3: &[u8]| {
+            ends_in_zeros(chall3, used)
+                && hidden_leaves(engine, chall3)
+                    .is_some_and(|hidden| engine.commitment.fits(&hidden))
+        };
+        challenges.chunks_exact(size).position(fits).map(|i| first as u32 + i as u32)
+    })
+}

@@ -1,0 +1,37 @@
+//! The VOLE-in-the-Head engine of `mpcith`.
+//!
+//! The prover commits to seeds and folds them into a VOLE correlation (`vole`), shows that the
+//! correlation is consistent (`consistency`), commits to a witness with it, and proves a
+//! [`Statement`] by QuickSilver (`quicksilver`). A `transcript` says what is hashed into each
+//! challenge. The last challenge (`grinding`) says which seeds stay hidden.
+//!
+//! Use it through `mpcith::proof`. What is hidden here serves that crate and may change.
+#![no_std]
+
+extern crate alloc;
+
+mod consistency;
+mod engine;
+mod grinding;
+mod prover;
+mod quicksilver;
+mod statement;
+mod transcript;
+mod values;
+mod verifier;
+mod vole;
+
+#[doc(hidden)]
+pub use consistency::CrtTables;
+#[doc(hidden)]
+pub use engine::{Engine, InvalidProof};
+#[doc(hidden)]
+pub use prover::Precomputed;
+pub use statement::{Constraints, Statement};
+#[doc(hidden)]
+pub use statement::{Description, Unsatisfied, check, describe};
+#[doc(hidden)]
+pub use transcript::{FaestV1, FaestV2, FaestV3, Transcript};
+#[doc(hidden)]
+pub use values::RowSums;
+pub use values::Values;
