@@ -1,0 +1,75 @@
+//! The coins that a specification asks for, derived rather than drawn.
+//!
+//! Opening one seed tree under two challenges gives the key away. So coins are a hash of all that
+//! decides the challenge: whenever they repeat, so does the whole signature.
+
+use core::sync::atomic::Ordering;
+
+use mpcith_field::Secret;
+use mpcith_symmetric::keccak::{Mode, Reader, Sponge};
+use signature::rand_core::TryCryptoRng;
+
+use crate::algorithm::Message;
+use crate::{Error, Scheme};
+
+/// Twice the highest security level, so that seeds do not collide among many users.
+const ENTROPY_LEN: usize = 64;
+
+/// The one draw from the caller's generator that an operation makes.
+pub(crate) fn entropy<R: TryCryptoRng + ?Sized>(rng: &mut R) -> Result<Secret, Error> {
+    let mut entropy = Secret::zeroed(ENTROPY_LEN);
+    rng.try_fill_bytes(&mut entropy).map_err(|_| Error::Rng)?;
+    Ok(entropy)
+}
+
+pub(crate) fn for_keygen(scheme: Scheme, entropy: &[u8]) -> Reader {
+    derive("mpcith v1 keygen", scheme, &[&[entropy]])
+}
+
+/// `entropy` is empty for a deterministic signature.
+pub(crate) fn for_signing(
+    scheme: Scheme,
+    secret_key: &[u8],
+    message: Message<'_>,
+    entropy: &[u8],
+) -> Reader {
+    derive("mpcith v1 sign", scheme, &[&[secret_key], message, &[entropy]])
+}
+
+/// With no message to tell two calls apart, a counter and the process do.
+pub(crate) fn for_precomputation(scheme: Scheme, secret_key: &[u8], entropy: &[u8]) -> Reader {
+    #[cfg(not(target_has_atomic = "64"))]
+    use core::sync::atomic::AtomicU32 as Counter;
+    #[cfg(target_has_atomic = "64")]
+    use core::sync::atomic::AtomicU64 as Counter;
+    static CALLS: Counter = Counter::new(0);
+
+    let call = CALLS.fetch_add(1, Ordering::Relaxed).to_le_bytes();
+    #[cfg(all(feature = "std", unix))]
+    let process = std::process::id().to_le_bytes();
+    #[cfg(not(all(feature = "std", unix)))]
+    let process = [0; 4];
+    derive("mpcith v1 precompute", scheme, &[&[secret_key], &[&call, &process], &[entropy]])
+}
+
+/// SHAKE256 of a label, the scheme's name and the fields, each after its length as 8 little-endian
+/// bytes. A field is the concatenation of its parts.
+pub(crate) fn derive(label: &str, scheme: Scheme, fields: &[&[&[u8]]]) -> Reader {
+    let mut sponge = Sponge::new(scheme.backend(), Mode::SHAKE256);
+    let heading: [&[&[u8]]; 2] = [&[label.as_bytes()], &[scheme.name().as_bytes()]];
+    for parts in heading.iter().chain(fields) {
+        let len: u64 = parts.iter().map(|part| part.len() as u64).sum();
+        sponge.absorb(&len.to_le_bytes()).absorb_all(parts);
+    }
+    sponge.reader()
+}
+
+/// Gives `then` the message under a context, framed as in FIPS 204, algorithm 2.
+pub(crate) fn with_context<T>(
+    context: &[u8],
+    message: &[u8],
+    then: impl FnOnce(Message<'_>) -> T,
+) -> Result<T, Error> {
+    let len = u8::try_from(context.len()).map_err(|_| Error::ContextTooLong)?;
+    Ok(then(&[&[0, len], context, message]))
+}

@@ -1,0 +1,43 @@
+//! The forms in which keys and signatures are stored. `docs/formats.md` specifies them.
+
+#[cfg(any(feature = "pkcs8", feature = "file"))]
+pub(crate) mod armor;
+#[cfg(feature = "encryption")]
+mod encrypted;
+mod line;
+#[cfg(feature = "pkcs8")]
+mod pkcs8;
+#[cfg(feature = "serde")]
+mod serde;
+
+use alloc::{vec, vec::Vec};
+
+use base64ct::Encoding;
+use zeroize::Zeroizing;
+
+use crate::Error;
+
+/// The most text that is searched for a key or a signature.
+const TEXT_LIMIT: usize = 1 << 20;
+
+/// Drops blanks and byte order marks from both ends.
+fn trim(text: &str) -> &str {
+    text.trim_matches(|c: char| c.is_whitespace() || c == '\u{feff}')
+}
+
+fn decode_base64<E: Encoding>(text: &[u8]) -> Result<Zeroizing<Vec<u8>>, Error> {
+    let mut bytes = Zeroizing::new(vec![0; text.len()]);
+    let decoded = E::decode(text, &mut bytes);
+    let len = decoded.map_err(|_| Error::Malformed("the base64 is damaged or cut short"))?.len();
+    bytes.truncate(len);
+    Ok(bytes)
+}
+
+/// Refuses every version but the first. A higher number is told apart from damage.
+pub(crate) fn check_version(version: &str) -> Result<(), Error> {
+    match version.parse::<u64>() {
+        _ if version == "1" => Ok(()),
+        Ok(2..) => Err(Error::NewerVersion),
+        _ => Err(Error::Malformed("the format's version is unreadable")),
+    }
+}

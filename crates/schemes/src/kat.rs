@@ -1,0 +1,80 @@
+//! Known answers in the format of NIST's `PQCgenKAT_sign`.
+
+use alloc::{format, string::String, vec};
+
+use aes::Aes256;
+use aes::cipher::{BlockCipherEncrypt, KeyInit};
+use hex::encode_upper as hex;
+
+use crate::algorithm::SignedMessage;
+use crate::{Scheme, hazmat};
+
+/// NIST's generator for known answers: CTR_DRBG of SP 800-90A with AES-256 and no derivation
+/// function.
+pub struct Drbg {
+    cipher: Aes256,
+    counter: u128,
+}
+
+impl Drbg {
+    pub fn new(seed: &[u8; 48]) -> Self {
+        let mut drbg = Self { cipher: Aes256::new(&[0; 32].into()), counter: 0 };
+        drbg.update(seed);
+        drbg
+    }
+
+    /// One call of `randombytes`.
+    pub fn fill(&mut self, out: &mut [u8]) {
+        self.keystream(out);
+        self.update(&[0; 48]);
+    }
+
+    fn keystream(&mut self, out: &mut [u8]) {
+        for chunk in out.chunks_mut(16) {
+            self.counter = self.counter.wrapping_add(1);
+            let mut block = self.counter.to_be_bytes().into();
+            self.cipher.encrypt_block(&mut block);
+            chunk.copy_from_slice(&block[..chunk.len()]);
+        }
+    }
+
+    fn update(&mut self, data: &[u8; 48]) {
+        let (mut key, mut counter) = ([0; 32], [0; 16]);
+        self.keystream(&mut key);
+        self.keystream(&mut counter);
+        key.iter_mut().chain(&mut counter).zip(data).for_each(|(byte, data)| *byte ^= data);
+        *self = Self { cipher: Aes256::new(&key.into()), counter: u128::from_be_bytes(counter) };
+    }
+}
+
+/// The text of a `.rsp` file in pieces: its heading, and then `count` records.
+pub fn response(scheme: Scheme, count: usize) -> impl Iterator<Item = String> {
+    let mut requests = Drbg::new(&core::array::from_fn(|i| i as u8));
+    let records = (0..count).map(move |count| {
+        let (mut seed, mut message) = ([0; 48], vec![0; 33 * (count + 1)]);
+        requests.fill(&mut seed);
+        requests.fill(&mut message);
+        record(scheme, count, &seed, &message)
+    });
+    core::iter::once(format!("# {scheme}\n\n")).chain(records)
+}
+
+fn record(scheme: Scheme, count: usize, seed: &[u8; 48], message: &[u8]) -> String {
+    let mut drbg = Drbg::new(seed);
+    let key = hazmat::generate_key(scheme, |out| drbg.fill(out));
+    let signature = hazmat::sign(&key, message, |out| drbg.fill(out));
+    let signed = match scheme.entry.signed_message {
+        SignedMessage::MessageFirst => [message, signature.as_bytes()].concat(),
+        SignedMessage::SignatureFirst => [signature.as_bytes(), message].concat(),
+    };
+    format!(
+        "count = {count}\nseed = {}\nmlen = {}\nmsg = {}\npk = {}\nsk = {}\nsmlen = {}\nsm = {}\n\n",
+        hex(seed),
+        message.len(),
+        hex(message),
+        hex(&key.public),
+        hex(key.secret.bytes()),
+        signed.len(),
+        hex(&signed),
+    )
+}

@@ -1,0 +1,115 @@
+//! Which schemes a test runs on, and running it on each.
+
+use std::sync::Mutex;
+use std::thread;
+
+use mpcith::{Backend, Scheme};
+
+/// How dear a set is beside its relatives.
+///
+/// In all of these schemes a shorter signature is bought with larger trees. So among the sets of
+/// one family and level, the longer the signature, the cheaper the set.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Cost {
+    /// The one set of its family that has the longest signature at the lowest level.
+    Lowest,
+    /// In the longer half of its family and level.
+    Low,
+    /// In the shorter half, but not among the dearest.
+    High,
+    /// In the shortest quarter of a family and level that span many sizes (eight sets or more).
+    Highest,
+}
+
+impl Cost {
+    /// The class of `scheme`.
+    pub fn of(scheme: Scheme) -> Self {
+        let family = Scheme::all().filter(|other| other.family() == scheme.family());
+        let cheapest = family.clone().min_by_key(|s| (s.level(), usize::MAX - s.signature_len()));
+        let peers = family.filter(|other| other.level() == scheme.level());
+        let longer = peers.clone().filter(|s| s.signature_len() > scheme.signature_len()).count();
+        match peers.count() {
+            _ if cheapest == Some(scheme) => Self::Lowest,
+            count if 2 * longer < count => Self::Low,
+            count if count < 8 || 4 * longer < 3 * count => Self::High,
+            _ => Self::Highest,
+        }
+    }
+}
+
+/// Whether `MPCITH_SCHEMES`, a list of prefixes with commas between them, lets this name through.
+pub fn is_selected(name: &str) -> bool {
+    let prefixes = std::env::var("MPCITH_SCHEMES").unwrap_or_default();
+    prefixes.split(',').any(|prefix| name.starts_with(prefix.trim()))
+}
+
+/// The selected schemes that cost at most `limit`.
+pub fn up_to(limit: Cost) -> Vec<Scheme> {
+    let selected: Vec<_> = Scheme::all().filter(|scheme| is_selected(scheme.name())).collect();
+    assert!(!selected.is_empty(), "no scheme is both compiled in and matched by MPCITH_SCHEMES");
+    selected.into_iter().filter(|&scheme| Cost::of(scheme) <= limit).collect()
+}
+
+/// Every selected scheme.
+pub fn all() -> Vec<Scheme> {
+    up_to(Cost::Highest)
+}
+
+/// The selected set with the shortest signature of each family.
+pub fn smallest() -> Vec<Scheme> {
+    let smallest_of = |family| {
+        Scheme::all().filter(|s| s.family() == family).min_by_key(|scheme| scheme.signature_len())
+    };
+    all().into_iter().filter(|&scheme| smallest_of(scheme.family()) == Some(scheme)).collect()
+}
+
+/// Each scheme on every code path of this CPU.
+pub fn on_every_backend(schemes: Vec<Scheme>) -> Vec<Scheme> {
+    let paths = |scheme: Scheme| Backend::code_paths().map(move |path| scheme.with_backend(path));
+    schemes.into_iter().flat_map(paths).collect()
+}
+
+/// Runs `check` on each scheme, over all cores, and then fails if any did.
+pub fn for_each(schemes: Vec<Scheme>, check: impl Fn(Scheme) + Sync) {
+    for_each_with_stack(schemes, 8 << 20, check);
+}
+
+/// [`for_each`] on threads with `stack` bytes of stack. A thread has its scheme's name, which a
+/// panic or an overflow prints.
+pub fn for_each_with_stack(schemes: Vec<Scheme>, stack: usize, check: impl Fn(Scheme) + Sync) {
+    let (queue, failed) = (Mutex::new(schemes.into_iter()), Mutex::new(Vec::new()));
+    let next = || queue.lock().unwrap().next();
+    let work = || {
+        while let Some(scheme) = next() {
+            let name = format!("{scheme} on {:?}", scheme.backend().token());
+            let builder = thread::Builder::new().name(name.clone()).stack_size(stack);
+            if thread::scope(|s| builder.spawn_scoped(s, || check(scheme)).unwrap().join()).is_err()
+            {
+                failed.lock().unwrap().push(name);
+            }
+        }
+    };
+    thread::scope(|scope| {
+        for _ in 0..thread::available_parallelism().map_or(1, usize::from) {
+            scope.spawn(work);
+        }
+    });
+    let failed = failed.into_inner().unwrap();
+    assert!(failed.is_empty(), "failed for {failed:#?}");
+}
+
+/// Declares two tests for each `check: fn(Scheme)`: one on the given schemes, and an ignored one,
+/// under `long`, on the second list.
+#[macro_export]
+macro_rules! over_sets {
+    ($($check:ident: $default:expr, long: $long:expr;)+) => {
+        mod quick {
+            use super::*;
+            $(#[test] fn $check() { $crate::sets::for_each($default, super::$check) })+
+        }
+        mod long {
+            use super::*;
+            $(#[test] #[ignore = "long"] fn $check() { $crate::sets::for_each($long, super::$check) })+
+        }
+    };
+}
