@@ -79,6 +79,8 @@ fn check_products(field: Field, n: usize) {
     for stride in [1, 3] {
         let dot = field.dot(&a[..n * size], &b, stride * size);
         assert_eq!(field.encode(&dot), products((0..n).map(|i| (a_at(i), b_at(stride * i)))));
+        let dot = field.dot_short(&a[..n * size], &b, stride * size, 3);
+        assert_eq!(field.encode(&dot), products((0..n).map(|i| (a_at(i), &b_at(stride * i)[..3]))));
     }
     let [x, y] = [a_at(1), b_at(1)].map(|bytes| field.decode(bytes));
     assert_eq!(field.encode(&field.mul(x, y)), products([(a_at(1), b_at(1))]));

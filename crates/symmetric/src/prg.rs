@@ -1,6 +1,7 @@
 //! AES in counter mode, under many keys at once.
 
 use alloc::vec::Vec;
+use core::ops::Range;
 
 use mpcith_field::bits::array;
 use mpcith_field::{Backend, Secret, dispatch};
@@ -46,6 +47,49 @@ impl Counter {
             schedule.cipher(0).encrypt(&mut block);
             tail.copy_from_slice(&block[..tail.len()]);
         }
+    }
+}
+
+/// The stream of [`Counter::BigEndian`] from a zero IV, a piece at a time, for a public key.
+pub struct BigEndianStream {
+    schedule: Schedules,
+    /// The blocks made so far.
+    blocks: u64,
+    buffer: Secret,
+    unread: Range<usize>,
+}
+
+impl BigEndianStream {
+    /// Blocks are made in multiples of this many bytes, which every back end takes whole.
+    const STEP: usize = 1024;
+
+    /// For pieces of up to `longest` bytes.
+    pub fn new(backend: Backend, key: &[u8], longest: usize) -> Self {
+        let buffer = Secret::zeroed(longest.next_multiple_of(Self::STEP) + 2 * Self::STEP);
+        Self {
+            schedule: Schedules::new(backend, key, key.len(), 16),
+            blocks: 0,
+            buffer,
+            unread: 0..0,
+        }
+    }
+
+    /// The next `len` bytes.
+    pub fn next(&mut self, len: usize) -> &[u8] {
+        if self.unread.len() < len {
+            // What is left moves to just before an aligned place, where the new blocks go.
+            let (kept, at) = (self.unread.len(), self.unread.len().next_multiple_of(64));
+            self.buffer.copy_within(self.unread.clone(), at - kept);
+            let fresh = &mut self.buffer[at..][..(len - kept).next_multiple_of(Self::STEP)];
+            for (block, n) in fresh.as_chunks_mut().0.iter_mut().zip(self.blocks..) {
+                *block = u128::from(n).to_be_bytes();
+            }
+            self.schedule.cipher(0).encrypt(fresh);
+            self.blocks += fresh.len() as u64 / 16;
+            self.unread = at - kept..at + fresh.len();
+        }
+        self.unread.start += len;
+        &self.buffer[self.unread.start - len..self.unread.start]
     }
 }
 

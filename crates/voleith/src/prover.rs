@@ -41,9 +41,8 @@ impl Engine<'_> {
     }
 
     /// The first part of [`Self::prove`] without μ. `coins` must never repeat under one `key`.
-    /// For FAEST v3, whose IV depends on μ, the proof would not verify.
-    pub fn precompute(&self, key: &[u8], coins: &[u8]) -> Precomputed {
-        self.commit(key, &[], coins)
+    pub fn precompute(&self, key: &[u8], coins: &[u8]) -> Option<Precomputed> {
+        (!self.transcript.iv_depends_on_mu()).then(|| self.commit(key, &[], coins))
     }
 
     fn commit(&self, key: &[u8], mu: &[u8], rho: &[u8]) -> Precomputed {

@@ -88,8 +88,13 @@ impl Values {
     }
 
     /// Takes away the values from `at` on.
-    pub(crate) fn split_off(&mut self, at: usize) -> Self {
+    #[doc(hidden)]
+    pub fn split_off(&mut self, at: usize) -> Self {
         let (rest, size) = (self.slice(at..self.len), self.field.size());
+        if matches!(self.role, Role::Hasher) {
+            *self = self.slice(0..at);
+            return rest;
+        }
         for p in 1..self.plane_count() {
             self.planes.copy_within(p * self.len * size..(p * self.len + at) * size, p * at * size);
         }
@@ -344,12 +349,24 @@ pub struct RowSums<'a> {
 }
 
 impl RowSums<'_> {
-    /// Makes sum `index` that of the values in `range`, with weights that lie `stride` bytes apart.
-    pub fn set(&mut self, index: usize, range: Range<usize>, weights: &[u8], stride: usize) {
+    /// Makes sum `index` that of the values in `range`. The weights lie `stride` bytes apart, and
+    /// only the first `used` bytes of each count: all, or at most 8.
+    pub fn set(
+        &mut self,
+        index: usize,
+        range: Range<usize>,
+        weights: &[u8],
+        stride: usize,
+        used: usize,
+    ) {
         let (field, size) = (self.input.field, self.input.field.size());
         for p in 0..self.input.plane_count() {
             let values = &self.input.plane(p)[range.start * size..range.end * size];
-            self.sums.set(p, index, field.dot(values, weights, stride));
+            let sum = match used == size {
+                true => field.dot(values, weights, stride),
+                false => field.dot_short(values, weights, stride, used),
+            };
+            self.sums.set(p, index, sum);
         }
     }
 

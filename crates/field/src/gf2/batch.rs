@@ -69,6 +69,14 @@ impl Field {
         by_size!(self, dot(a, b, stride))
     }
 
+    /// [`Self::dot`] with only the first `used` bytes, at most 8, of each element of `b`.
+    #[doc(hidden)]
+    pub fn dot_short(self, a: &[u8], b: &[u8], stride: usize, used: usize) -> Element {
+        let mut mask = [0; 16];
+        mask[..8][..used].fill(0xff);
+        by_size!(self, dot_short(a, b, stride, &mask))
+    }
+
     pub(super) fn multiply_one(self, out: &mut [u8], a: &[u8], b: &[u8]) {
         by_size!(self, multiply_one(out, a, b));
     }
@@ -196,9 +204,31 @@ fn dot<I: Isa, const N: usize>(isa: I, a: &[u8], b: &[u8], stride: usize) -> Ele
         let x = Lanes::<_, N>::gather_some(isa, x, 8 * N, count);
         sum.add_product(&x, &Lanes::gather_some(isa, &b[step * lanes * stride..], stride, count));
     }
+    add_lanes(isa, sum)
+}
+
+#[inline(always)]
+fn dot_short<I: Isa, const N: usize>(
+    isa: I,
+    a: &[u8],
+    b: &[u8],
+    stride: usize,
+    mask: &[u8; 16],
+) -> Element {
+    let (mut sum, lanes, mask) = (Sum::<_, N>::zero(isa), I::Blocks::LANES, isa.splat_block(mask));
+    for (step, x) in a.chunks(lanes * 8 * N).enumerate() {
+        let count = x.len() / (8 * N);
+        let y = Lanes::<_, 2>::gather_some(isa, &b[step * lanes * stride..], stride, count);
+        sum.add_product(&y.low_limb(mask), &Lanes::gather_some(isa, x, 8 * N, count));
+    }
+    add_lanes(isa, sum)
+}
+
+#[inline(always)]
+fn add_lanes<I: Isa, const N: usize>(isa: I, sum: Sum<I::Blocks, N>) -> Element {
     let mut sums = [[[0; 8]; 4]; MAX_BLOCK_LANES];
     sum.reduce::<N>(isa).scatter(sums.as_flattened_mut().as_flattened_mut(), 32);
-    sums[..lanes].iter().fold(Element::ZERO, |total, &lane| total + Element(lane))
+    sums[..I::Blocks::LANES].iter().fold(Element::ZERO, |total, &lane| total + Element(lane))
 }
 
 #[inline(always)]

@@ -121,10 +121,16 @@ impl<V: Blocks, const N: usize> Lanes<V, N> {
         self
     }
 
+    /// The lowest limb under `mask`, as a factor for [`Sum::add_product`].
+    #[inline(always)]
+    pub fn low_limb(self, mask: V) -> Lanes<V, 1> {
+        Lanes([self.0[0] & mask])
+    }
+
     /// The vector that holds limb `i`, and whether in its high half.
     #[inline(always)]
     fn limb(&self, i: usize) -> (V, bool) {
-        (self.0[i / 2], i % 2 == 1 || i == N - 1)
+        (self.0[i / 2], i % 2 == 1 || (i > 0 && i == N - 1))
     }
 }
 

@@ -3,12 +3,45 @@
 use crate::Scheme;
 
 // VOLE-in-the-Head.
+#[cfg(feature = "faest-d7")]
+pub mod faest_d7;
+#[cfg(feature = "faest-ht")]
+pub mod faest_ht;
+#[cfg(feature = "faest-v1")]
+pub mod faest_v1;
+#[cfg(feature = "faest-v2")]
+pub mod faest_v2;
+#[cfg(feature = "faest-v3")]
+pub mod faest_v3;
+#[cfg(feature = "faester")]
+pub mod faester;
+#[cfg(feature = "kumquat")]
+pub mod kumquat;
+#[cfg(feature = "mandarain")]
+pub mod mandarain;
+#[cfg(feature = "vole")]
+mod vole;
 
 // Hypercube MPC-in-the-Head.
 
 /// The `SETS` of every family, in the order in which [`Scheme::all`] gives them.
 pub(crate) const REGISTRY: &[&[Scheme]] = &[
     // VOLE-in-the-Head.
-
+    #[cfg(feature = "faest-v2")]
+    faest_v2::SETS,
+    #[cfg(feature = "faest-v3")]
+    faest_v3::SETS,
+    #[cfg(feature = "faest-v1")]
+    faest_v1::SETS,
+    #[cfg(feature = "faester")]
+    faester::SETS,
+    #[cfg(feature = "faest-ht")]
+    faest_ht::SETS,
+    #[cfg(feature = "faest-d7")]
+    faest_d7::SETS,
+    #[cfg(feature = "mandarain")]
+    mandarain::SETS,
+    #[cfg(feature = "kumquat")]
+    kumquat::SETS,
     // Hypercube MPC-in-the-Head.
 ];

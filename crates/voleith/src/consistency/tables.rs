@@ -8,6 +8,7 @@ use mpcith_field::bits::Matrix;
 /// Vector `t` has an irreducible modulus of its depth. Residues, one after another, are `n = λ - w`
 /// bits. A *gate* multiplies one bit that depends on a mask by one that depends on Δ.
 pub struct CrtTables {
+    shape: Shape,
     /// Each as 4 little-endian bytes.
     moduli: &'static [u8],
     /// Their product, as a field element.
@@ -24,7 +25,7 @@ pub struct CrtTables {
 }
 
 impl CrtTables {
-    /// Reads the fields above, in that order. A matrix goes row by row, each row padded with zeros
+    /// Reads the moduli, their product and the matrices, in the order of the fields. A matrix goes row by row, each row padded with zeros
     /// to a multiple of 64 bits.
     pub const fn new(shape: Shape, gates: usize, bytes: &'static [u8]) -> Self {
         let (size, bits) = (shape.seed_len, 8 * shape.seed_len);
@@ -36,7 +37,12 @@ impl CrtTables {
         let (w_tree, bytes) = Matrix::split_off(bytes, bits, bits);
         let (w_gate, bytes) = Matrix::split_off(bytes, bits, gates);
         assert!(bytes.is_empty() && gates.is_multiple_of(8));
-        Self { moduli, m_tree, f, g, w_crt, w_tree, w_gate }
+        Self { shape, moduli, m_tree, f, g, w_crt, w_tree, w_gate }
+    }
+
+    /// The vectors that these tables are for.
+    pub const fn shape(&self) -> Shape {
+        self.shape
     }
 
     pub(super) fn gates(&self) -> usize {

@@ -42,6 +42,10 @@ pub trait Transcript: Send + Sync {
 
     fn iv(&self, engine: &Engine, sent_iv: &[u8; IV_LEN], mu: &[u8]) -> [u8; IV_LEN];
 
+    fn iv_depends_on_mu(&self) -> bool {
+        false
+    }
+
     /// How the hash of each vector's commitments starts, and the hash of those hashes.
     fn commitment_hash(&self, engine: &Engine, _iv: &[u8]) -> Sponge {
         engine.sponge(&[])

@@ -35,6 +35,10 @@ impl Transcript for FaestV3 {
         *array(&engine.hash(&[sent_iv, mu], 4, IV_LEN), 0)
     }
 
+    fn iv_depends_on_mu(&self) -> bool {
+        true
+    }
+
     fn chall1(&self, engine: &Engine, mu: &[u8], commitments: &Commitments) -> Vec<u8> {
         let Commitments { digest, corrections, sent_iv, .. } = commitments;
         engine.hash(&[mu, digest, corrections, sent_iv], 9, engine.lengths().challenge)

@@ -1,0 +1,61 @@
+//! FAEST v3, as submitted to NIST's third round: a proof of degree 7, and shorter signatures.
+//!
+//! It follows a description of the differences from v2, not the specification's text. Its known
+//! answers agree with the reference code's test values, and have not been compared with NIST's
+//! round-3 files. Its IV depends on the message, so it cannot precompute.
+
+use mpcith_commit::Bavc;
+use mpcith_voleith::{CrtTables, FaestV3};
+
+use super::vole::aes::{Aes, Version};
+use super::vole::{Set, shape};
+use crate::algorithm::parameter_sets;
+
+const CAVEAT: Option<&str> = Some("not yet compared with NIST's round-3 known answers");
+
+// The matrices that define FAEST v3, for λ, τ, the grinding bits and the number of gates. Its
+// authors found them by a search, so they are stored; `CrtTables::new` gives the layout.
+static CRT_128S: CrtTables = CrtTables::new(shape(128, 11, 7), 312, include_bytes!("128s.bin"));
+static CRT_128F: CrtTables = CrtTables::new(shape(128, 17, 8), 312, include_bytes!("128f.bin"));
+static CRT_192S: CrtTables = CrtTables::new(shape(192, 16, 12), 504, include_bytes!("192s.bin"));
+static CRT_192F: CrtTables = CrtTables::new(shape(192, 24, 8), 504, include_bytes!("192f.bin"));
+static CRT_256S: CrtTables = CrtTables::new(shape(256, 22, 6), 696, include_bytes!("256s.bin"));
+static CRT_256F: CrtTables = CrtTables::new(shape(256, 33, 8), 704, include_bytes!("256f.bin"));
+static CRT_EM_192S: CrtTables =
+    CrtTables::new(shape(192, 16, 8), 504, include_bytes!("em-192s.bin"));
+static CRT_EM_192F: CrtTables =
+    CrtTables::new(shape(192, 25, 8), 504, include_bytes!("em-192f.bin"));
+
+/// From the matrices and the most nodes of an opening.
+const fn aes(tables: &'static CrtTables, t_open: usize) -> Set<Bavc, FaestV3, Aes> {
+    let function = Aes::plain(Version::V3, 8 * tables.shape().seed_len);
+    Set(Bavc::faest_v3(tables.shape(), t_open), FaestV3(tables), function)
+}
+
+/// [`aes`] for Even-Mansour.
+const fn em(tables: &'static CrtTables, t_open: usize) -> Set<Bavc, FaestV3, Aes> {
+    let function = Aes::even_mansour(Version::V3, 8 * tables.shape().seed_len);
+    Set(Bavc::faest_em(tables.shape(), t_open), FaestV3(tables), function)
+}
+
+parameter_sets! {
+    {
+        family: "faest-v3",
+        assumption: "AES is a one-way function",
+        oid: Provisional(3),
+        precomputes: false,
+        signed_message: MessageFirst,
+        Faest128s("faest-v3-128s", 1, level 1, Candidate, CAVEAT, aes(&CRT_128S, 102)),
+        Faest128f("faest-v3-128f", 2, level 1, Candidate, CAVEAT, aes(&CRT_128F, 108)),
+        Faest192s("faest-v3-192s", 3, level 3, Candidate, CAVEAT, aes(&CRT_192S, 162)),
+        Faest192f("faest-v3-192f", 4, level 3, Candidate, CAVEAT, aes(&CRT_192F, 163)),
+        Faest256s("faest-v3-256s", 5, level 5, Candidate, CAVEAT, aes(&CRT_256S, 225)),
+        Faest256f("faest-v3-256f", 6, level 5, Candidate, CAVEAT, aes(&CRT_256F, 229)),
+        FaestEm128s("faest-v3-em-128s", 7, level 1, Candidate, CAVEAT, em(&CRT_128S, 103)),
+        FaestEm128f("faest-v3-em-128f", 8, level 1, Candidate, CAVEAT, em(&CRT_128F, 105)),
+        FaestEm192s("faest-v3-em-192s", 9, level 3, Candidate, CAVEAT, em(&CRT_EM_192S, 162)),
+        FaestEm192f("faest-v3-em-192f", 10, level 3, Candidate, CAVEAT, em(&CRT_EM_192F, 171)),
+        FaestEm256s("faest-v3-em-256s", 11, level 5, Candidate, CAVEAT, em(&CRT_256S, 218)),
+        FaestEm256f("faest-v3-em-256f", 12, level 5, Candidate, CAVEAT, em(&CRT_256F, 229)),
+    }
+}
