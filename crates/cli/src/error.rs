@@ -4,6 +4,8 @@ use std::fmt::{self, Display};
 use std::io::{self, ErrorKind};
 use std::path::Path;
 
+use mpcith::Kind;
+
 pub type Result<T> = std::result::Result<T, Error>;
 
 /// Why a command failed. The message names the cause and, after a semicolon, the next step.
@@ -38,6 +40,11 @@ impl Error {
         Self::new(format_args!("cannot {verb} {}: {cause}", path.display()))
     }
 
+    /// The same message with exit status 1.
+    pub fn into_invalid(self) -> Self {
+        Self::invalid(self)
+    }
+
     /// The same failure with nothing more to say, because it was reported or nobody is listening.
     pub fn silent(self) -> Self {
         Self { message: String::new(), ..self }
@@ -60,5 +67,30 @@ impl Error {
 impl Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.message)
+    }
+}
+
+impl From<mpcith::Error> for Error {
+    fn from(error: mpcith::Error) -> Self {
+        use mpcith::Error::*;
+
+        let next_step = match &error {
+            WrongKind { found: Kind::PublicKey, expected: Kind::SecretKey, .. } => {
+                "give the secret key, which is usually the same name without .pub"
+            }
+            WrongKind {
+                expected: Kind::PublicKey,
+                found: Kind::SecretKey | Kind::EncryptedSecretKey,
+                ..
+            } => "give its .pub file, which `mpcith-sign pubkey` can recover",
+            WrongKind { .. } | NotFound(_) | TooLarge => "check the path",
+            Truncated | Malformed(_) | Length { .. } => "get a complete, unchanged copy",
+            NewerVersion => "upgrade mpcith-sign",
+            UnknownScheme(_) => "if a newer version of mpcith made it, upgrade mpcith-sign",
+            WrongPassphrase => "try again, or restore the key from a backup",
+            TooCostly => "the limit is 256 MiB, so encrypt it again with lower settings",
+            _ => return Self::new(error),
+        };
+        Self::new(format_args!("{error}; {next_step}"))
     }
 }

@@ -3,6 +3,7 @@
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use tempfile::NamedTempFile;
 use zeroize::Zeroizing;
@@ -26,6 +27,14 @@ pub fn with_suffix(path: &Path, suffix: &str) -> PathBuf {
 
 /// Opens a file, a pipe, or standard input for `-`.
 pub fn open(path: &Path) -> Result<Box<dyn Read + Send>> {
+    // A second reader would find nothing left, and might sign that.
+    static STDIN_TAKEN: AtomicBool = AtomicBool::new(false);
+    let is_stdin = ["-", "/dev/stdin", "/dev/fd/0"].iter().any(|name| path.as_os_str() == *name);
+    if is_stdin && STDIN_TAKEN.swap(true, Ordering::Relaxed) {
+        return Err(Error::new(
+            "standard input is named twice; give one of them as a file or as <(command)",
+        ));
+    }
     if is_stdio(path) {
         return Ok(Box::new(io::stdin()));
     }
@@ -50,6 +59,26 @@ pub fn read_small(path: &Path, what: &str) -> Result<Zeroizing<Vec<u8>>> {
         return Err(Error::new(message).about(path));
     }
     Ok(bytes)
+}
+
+/// The text in `bytes`. Only ASCII matters in a key file, so stray bytes around it do no harm.
+pub fn text(bytes: &[u8]) -> Zeroizing<String> {
+    Zeroizing::new(String::from_utf8_lossy(bytes).into_owned())
+}
+
+/// Refuses an `output` that is one of the command's own inputs, with `--force` or without.
+pub fn check_distinct(output: &Path, inputs: &[&Path]) -> Result<()> {
+    let resolve = |path: &Path| {
+        let unborn = || Some(directory_of(path).canonicalize().ok()?.join(path.file_name()?));
+        path.canonicalize().ok().or_else(unborn).filter(|_| !is_stream(path))
+    };
+    let target = resolve(output);
+    if target.is_some() && inputs.iter().any(|input| resolve(input) == target) {
+        let message =
+            "writing there would destroy another file of this command; choose another name";
+        return Err(Error::new(message).about(output));
+    }
+    Ok(())
 }
 
 /// Who may read a new file.
@@ -136,11 +165,13 @@ impl<'a> Staged<'a> {
     }
 }
 
-/// Whether `path` is anything but a regular file or a free name. `/dev/stdout` counts even when
-/// it leads to a file.
+/// Whether `path` is `-`, a pipe or a device. A descriptor's name counts even when it leads to a
+/// file.
 pub fn is_stream(path: &Path) -> bool {
-    let descriptor = path == Path::new("/dev/stdout") || path.starts_with("/dev/fd");
-    is_stdio(path) || descriptor || fs::metadata(path).is_ok_and(|meta| !meta.is_file())
+    let descriptor = ["/dev/stdin", "/dev/stdout", "/dev/stderr", "/dev/fd", "/proc/self/fd"];
+    is_stdio(path)
+        || descriptor.iter().any(|name| path.starts_with(name))
+        || fs::metadata(path).is_ok_and(|meta| !meta.is_file() && !meta.is_dir())
 }
 
 fn directory_of(path: &Path) -> &Path {

@@ -3,10 +3,23 @@
 //! Each subcommand is a module with an `Args` type and a `run` function.
 #![allow(dead_code)]
 
+mod batch;
+mod bench;
+mod digest;
 mod error;
 mod files;
+mod inspect;
+mod kat;
+mod key_commands;
+mod keys;
 mod manual;
+mod names;
 mod output;
+mod passphrase;
+mod raw;
+mod schemes;
+mod sign;
+mod verify;
 
 use std::process::ExitCode;
 
@@ -45,6 +58,27 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Make a key pair
+    Keygen(key_commands::KeygenArgs),
+    /// Sign files
+    Sign(sign::Args),
+    /// Check files against their signatures
+    Verify(verify::Args),
+    /// Say what a key or signature file holds
+    Inspect(inspect::Args),
+    /// Recover the public key from a secret key
+    Pubkey(key_commands::PubkeyArgs),
+    /// Change or remove the passphrase of a secret key
+    Passphrase(key_commands::PassphraseArgs),
+    /// List the signature schemes
+    Schemes(schemes::Args),
+    /// Time key generation, signing and verification on one thread
+    Bench(bench::Args),
+    /// Print known answers in NIST's .rsp format
+    Kat(kat::Args),
+    /// Work with bare bytes, as other implementations have them
+    #[command(subcommand)]
+    Raw(raw::Command),
     /// Print a completion script for a shell
     Completions(manual::CompletionsArgs),
     /// Print the manual page, or write one for each subcommand
@@ -59,6 +93,16 @@ struct Context {
 
 fn run(command: Command, cx: &Context) -> Result<()> {
     match command {
+        Command::Keygen(args) => key_commands::keygen(&args, cx),
+        Command::Sign(args) => sign::run(&args, cx),
+        Command::Verify(args) => verify::run(&args, cx),
+        Command::Inspect(args) => inspect::run(&args, cx),
+        Command::Pubkey(args) => key_commands::pubkey(&args, cx),
+        Command::Passphrase(args) => key_commands::change_passphrase(&args, cx),
+        Command::Schemes(args) => schemes::run(&args, cx),
+        Command::Bench(args) => bench::run(&args, cx),
+        Command::Kat(args) => kat::run(&args, cx),
+        Command::Raw(command) => raw::run(&command, cx),
         Command::Completions(args) => manual::completions(&args, cx),
         Command::Man(args) => manual::man(&args, cx),
     }

@@ -1,0 +1,74 @@
+//! Schemes as the command line names them.
+
+use std::ffi::OsStr;
+
+use clap::builder::{PossibleValue, StringValueParser, TypedValueParser};
+use mpcith::Scheme;
+
+use crate::error::{Error, Result};
+
+/// Parses one scheme's name, and gives all the names to shell completions.
+#[derive(Clone)]
+pub struct SchemeParser;
+
+impl TypedValueParser for SchemeParser {
+    type Value = Scheme;
+
+    fn parse_ref(
+        &self,
+        command: &clap::Command,
+        arg: Option<&clap::Arg>,
+        value: &OsStr,
+    ) -> std::result::Result<Scheme, clap::Error> {
+        let parse = |name: String| name.trim().parse::<Scheme>().map_err(|_| unknown(&name));
+        StringValueParser::new().try_map(parse).parse_ref(command, arg, value)
+    }
+
+    fn possible_values(&self) -> Option<Box<dyn Iterator<Item = PossibleValue> + '_>> {
+        Some(Box::new(Scheme::all().map(|scheme| PossibleValue::new(scheme.name()))))
+    }
+}
+
+fn unknown(name: &str) -> String {
+    let name: String = name.to_ascii_lowercase().chars().take(64).collect();
+    // A tie, as for a name that lacks its version, goes to the better standing.
+    let nearest = Scheme::all().min_by_key(|scheme| {
+        (strsim::damerau_levenshtein(&name, scheme.name()), crate::schemes::standing(*scheme))
+    });
+    let guess = nearest.map(|scheme| format!("did you mean {scheme}? ")).unwrap_or_default();
+    format!("unknown scheme; {guess}`mpcith-sign schemes` lists them all")
+}
+
+/// The schemes that the patterns select, each once, or every scheme if there are no patterns. A
+/// pattern is a scheme's name, a family's name, or a name in which `*` stands for anything.
+pub fn select(patterns: &[String]) -> Result<Vec<Scheme>> {
+    if patterns.is_empty() {
+        return Ok(Scheme::all().collect());
+    }
+    let mut selected = Vec::new();
+    for pattern in patterns {
+        let pattern = pattern.trim().to_ascii_lowercase();
+        let fits = |scheme: &Scheme| scheme.family() == pattern || matches(&pattern, scheme.name());
+        if !Scheme::all().any(|scheme| fits(&scheme)) {
+            return Err(Error::new(format_args!("{pattern}: {}", unknown(&pattern))));
+        }
+        for scheme in Scheme::all().filter(fits) {
+            if !selected.contains(&scheme) {
+                selected.push(scheme);
+            }
+        }
+    }
+    Ok(selected)
+}
+
+fn matches(pattern: &str, name: &str) -> bool {
+    let Some((first, rest)) = pattern.split_once('*') else { return pattern == name };
+    let (middle, last) = rest.rsplit_once('*').unwrap_or(("", rest));
+    let between = name.strip_prefix(first).and_then(|name| name.strip_suffix(last));
+    let after = |name: &'_ str, part| name.find(part).map(|at| at + str::len(part));
+    between
+        .and_then(|name| {
+            middle.split('*').try_fold(name, |name, part| name.get(after(name, part)?..))
+        })
+        .is_some()
+}

@@ -1,0 +1,128 @@
+//! `raw`: keys, messages and signatures as bare bytes.
+
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use getrandom::SysRng;
+use mpcith::Scheme;
+use mpcith::signature::{Keypair, RandomizedSigner, Verifier};
+
+use crate::error::{Error, Result};
+use crate::files::{self, Access, Existing};
+use crate::{Context, keys::PairPaths, names::SchemeParser};
+
+/// A bare message is signed whole, so it must fit in memory.
+const MESSAGE_LIMIT: u64 = 1 << 30;
+
+#[derive(clap::Args)]
+pub struct SchemeArg {
+    /// The scheme, which bare bytes do not name
+    #[arg(long, value_name = "NAME", value_parser = SchemeParser, hide_possible_values = true)]
+    scheme: Scheme,
+}
+
+#[derive(clap::Subcommand)]
+#[command(after_help = "Examples:
+  mpcith-sign raw keygen --scheme faest-v2-128f --sk sk.bin --pk pk.bin
+  mpcith-sign raw sign   --scheme faest-v2-128f --sk sk.bin --msg msg.bin --sig sig.bin
+  mpcith-sign raw verify --scheme faest-v2-128f --pk pk.bin --msg msg.bin --sig sig.bin")]
+pub enum Command {
+    /// Make a key pair, with no passphrase
+    Keygen {
+        #[command(flatten)]
+        scheme: SchemeArg,
+        /// Where to write the secret key
+        #[arg(long, value_name = "FILE")]
+        sk: PathBuf,
+        /// Where to write the public key
+        #[arg(long, value_name = "FILE")]
+        pk: PathBuf,
+        /// Replace files that exist
+        #[arg(short, long)]
+        force: bool,
+    },
+    /// Sign a message of at most 1 GiB
+    Sign {
+        #[command(flatten)]
+        scheme: SchemeArg,
+        /// The secret key
+        #[arg(long, value_name = "FILE")]
+        sk: PathBuf,
+        /// The message
+        #[arg(long, value_name = "FILE")]
+        msg: PathBuf,
+        /// Where to write the signature
+        #[arg(long, value_name = "FILE")]
+        sig: PathBuf,
+    },
+    /// Verify a signature
+    Verify {
+        #[command(flatten)]
+        scheme: SchemeArg,
+        /// The public key
+        #[arg(long, value_name = "FILE")]
+        pk: PathBuf,
+        /// The message
+        #[arg(long, value_name = "FILE")]
+        msg: PathBuf,
+        /// The signature
+        #[arg(long, value_name = "FILE")]
+        sig: PathBuf,
+    },
+}
+
+pub fn run(command: &Command, cx: &Context) -> Result<()> {
+    let (Command::Keygen { scheme, .. }
+    | Command::Sign { scheme, .. }
+    | Command::Verify { scheme, .. }) = command;
+    let scheme = scheme.scheme.with_backend(cx.backend);
+    match command {
+        Command::Keygen { sk, pk, force, .. } => {
+            let paths = PairPaths::check(sk, pk, *force)?;
+            let key = scheme.generate_key(&mut SysRng)?;
+            paths.write(&key.to_bytes(), key.verifying_key().as_bytes())
+        }
+        Command::Sign { sk, msg, sig, .. } => {
+            files::check_distinct(sig, &[sk, msg])?;
+            let key = read_key(sk, |bytes| scheme.signing_key_from_bytes(bytes))?;
+            let signature = key.try_sign_with_rng(&mut SysRng, &read_message(msg)?);
+            let signature = signature.map_err(|_| mpcith::Error::Rng)?;
+            files::write(sig, signature.as_bytes(), Access::Public, Existing::Replace)
+        }
+        Command::Verify { pk, msg, sig, .. } => {
+            let key = read_key(pk, |bytes| scheme.verifying_key_from_bytes(bytes))?;
+            let message = read_message(msg)?;
+            let bytes = files::read_start(sig, files::SMALL_FILE_LIMIT)?;
+            let invalid = |error| Error::invalid(error).about(sig);
+            let signature = scheme.signature_from_bytes(&bytes).map_err(invalid)?;
+            key.verify(&message, &signature)
+                .map_err(|_| invalid(mpcith::Error::InvalidSignature))?;
+            cx.out.status("good signature");
+            Ok(())
+        }
+    }
+}
+
+fn read_key<K>(
+    path: &Path,
+    load: impl FnOnce(&[u8]) -> std::result::Result<K, mpcith::Error>,
+) -> Result<K> {
+    load(&files::read_small(path, "a key")?).map_err(|error| {
+        Error::new(format_args!("{error}; check --scheme, and that the file is bare bytes"))
+            .about(path)
+    })
+}
+
+fn read_message(path: &Path) -> Result<Vec<u8>> {
+    let too_long =
+        || Error::new("a bare message is at most 1 GiB; use `mpcith-sign sign`").about(path);
+    if path.metadata().is_ok_and(|meta| meta.len() > MESSAGE_LIMIT) {
+        return Err(too_long());
+    }
+    let mut message = Vec::new();
+    let read = files::open(path)?.take(MESSAGE_LIMIT + 1).read_to_end(&mut message);
+    match read.map_err(|error| Error::io("read", path, &error))? {
+        len if len as u64 > MESSAGE_LIMIT => Err(too_long()),
+        _ => Ok(message),
+    }
+}
