@@ -263,6 +263,11 @@ impl Committed {
     /// Opens all but the `hidden` leaves, which must fit. A second opening would reveal every
     /// leaf, so this one consumes the trees.
     pub fn open(self, hidden: &[u32]) -> Opening {
+        self.open_with_seeds(hidden).0
+    }
+
+    /// [`Self::open`], and the seeds of the hidden leaves.
+    pub fn open_with_seeds(self, hidden: &[u32]) -> (Opening, Secret) {
         let Forest { layout, commitment_len, rules, roots, .. } = &self.0;
         assert!(layout.fits(hidden), "these leaves cannot be hidden");
         let len = layout.shape.seed_len;
@@ -299,6 +304,6 @@ impl Committed {
             hidden.iter().enumerate().map(|(i, &j)| Place::new(i, j as usize)).collect();
         let mut commitments = vec![0; leaves.len() * commitment_len];
         rules.leaf.commit(&entries, &paths, &mut children[..paths.len()], &mut commitments);
-        Opening { commitments, nodes }
+        (Opening { commitments, nodes }, children[..paths.len()].into())
     }
 }

@@ -15,6 +15,7 @@ extern crate alloc;
 
 mod forest;
 mod half_tree;
+mod hashed;
 mod layout;
 mod named;
 mod parts;

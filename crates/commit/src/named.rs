@@ -38,6 +38,20 @@ impl Ggm {
         Self::new(shape, FAEST_V1)
     }
 
+    /// SDitH v1.1: SHA-3 of the salt, the node's place and the node.
+    pub const fn sdith_v1(shape: Shape) -> Self {
+        let rules =
+            |backend, shape: Shape, salt: &[u8]| Rules::sdith_v1(backend, shape.seed_len, salt);
+        Self::new(shape, Recipe { commitment_seeds: 2, rules })
+    }
+
+    /// MiRitH v1.1: SHAKE256 of the salt and the node, with no place but in the leaf commitments.
+    pub const fn mirith(shape: Shape) -> Self {
+        let rules =
+            |backend, shape: Shape, salt: &[u8]| Rules::mirith(backend, shape.seed_len, salt);
+        Self::new(shape, Recipe { commitment_seeds: 2, rules })
+    }
+
     /// For formats of our own: AES throughout, under an IV hashed from a salt of any length, with
     /// a different tweak at every node.
     pub const fn salted(shape: Shape) -> Self {

@@ -10,6 +10,8 @@ fn commitments(shape: Shape, threshold: usize) -> Vec<Box<dyn VectorCommitment>>
     vec![
         Box::new(Ggm::faest_v1(shape)),
         Box::new(Ggm::salted(shape)),
+        Box::new(Ggm::sdith_v1(shape)),
+        Box::new(Ggm::mirith(shape)),
         Box::new(HalfTree::new(shape)),
         Box::new(Bavc::one_tree(shape, threshold)),
         Box::new(Bavc::faest_v2(shape, threshold)),

@@ -19,6 +19,8 @@ pub mod gf2;
 #[doc(hidden)]
 pub mod gf8;
 mod secret;
+#[doc(hidden)]
+pub mod small;
 
 pub use backend::{Backend, BackendError};
 #[doc(hidden)]

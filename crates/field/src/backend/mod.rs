@@ -6,6 +6,7 @@
 //! a function that fails to inline leaves the target features behind and turns every instruction
 //! into a call.
 
+mod bytes;
 mod lanes;
 mod portable;
 #[cfg(target_arch = "x86_64")]
@@ -13,6 +14,7 @@ mod x86;
 
 use core::{fmt, str::FromStr};
 
+pub use bytes::{ByteIsa, ByteMap, Bytes};
 pub use lanes::{AesBlocks, Blocks, Isa, MAX_BLOCK_LANES, MAX_WORD_LANES, Words};
 pub use portable::Portable;
 #[cfg(target_arch = "x86_64")]

@@ -17,6 +17,7 @@ macro_rules! simd {
         unsafe { $($body)* }
     };
 }
+pub(super) use simd;
 
 macro_rules! token {
     ($(#[$doc:meta])* $name:ident, $probe:ident, $words:ident, $blocks:ident, $($feature:tt),*) => {
@@ -120,6 +121,8 @@ macro_rules! register {
         }
     };
 }
+
+pub(super) use register;
 
 register!(XmmBlocks(__m128i), _mm_xor_si128, _mm_and_si128);
 register!(YmmBlocks(__m256i), _mm256_xor_si256, _mm256_and_si256);

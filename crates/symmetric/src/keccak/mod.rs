@@ -32,6 +32,11 @@ impl Mode {
         if seed_len <= 16 { Self::SHAKE128 } else { Self::SHAKE256 }
     }
 
+    /// The SHA-3 whose digest has this many bytes: 32, 48 or 64.
+    pub const fn sha3(digest_len: usize) -> Self {
+        Self { rate: STATE_BYTES - 2 * digest_len, suffix: Self::SHA3_256.suffix }
+    }
+
     /// The bytes that one permutation absorbs or gives.
     pub const fn rate(self) -> usize {
         self.rate
