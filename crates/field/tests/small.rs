@@ -139,7 +139,8 @@ fn transposition() {
         let record_len = usize::next_multiple_of(len, 64);
         let records = random::<Gf256>(rng, lanes * record_len);
         for grid in Backend::code_paths().map(|backend| Grid::new(backend, lanes)) {
-            let rows = &grid.to_rows(&records, record_len, len)[grid.rows(0..len)];
+            let rows =
+                &grid.to_rows(&Vec::from_iter(records.chunks(record_len)), len)[grid.rows(0..len)];
             assert_eq!(rows, &grid.spread(&records, record_len, 1)[grid.rows(0..len)]);
             let back = grid.to_records(rows, record_len);
             for (record, back) in records.chunks(record_len).zip(back.chunks(record_len)) {

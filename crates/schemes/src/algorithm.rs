@@ -61,6 +61,12 @@ pub(crate) trait Algorithm: Sync {
         backend: Backend,
         bytes: &[u8],
     ) -> Result<Arc<dyn PublicKey>, Invalid>;
+
+    /// The same set, if it is one of the hypercube engine's.
+    #[cfg(any(feature = "sdith", feature = "mirith"))]
+    fn hypercube(&self) -> Option<&dyn crate::hypercube::Set> {
+        None
+    }
 }
 
 /// A checked public key, with whatever is worth caching.
@@ -75,6 +81,12 @@ pub(crate) trait PublicKey: Send + Sync {
         message: Message<'_>,
         signature: &[u8],
     ) -> Result<(), Invalid>;
+
+    /// The same key, if it is one of the hypercube engine's.
+    #[cfg(any(feature = "sdith", feature = "mirith"))]
+    fn hypercube(&self) -> Option<&crate::hypercube::Public> {
+        None
+    }
 }
 
 /// A checked secret key and its witness, both wiped on drop.
@@ -95,6 +107,12 @@ pub(crate) trait SecretKey: Send + Sync {
         _backend: Backend,
         _coins: Coins<'_>,
     ) -> Option<Box<dyn Prepared>> {
+        None
+    }
+
+    /// The same key, if it is one of the hypercube engine's.
+    #[cfg(any(feature = "sdith", feature = "mirith"))]
+    fn hypercube(&self) -> Option<&crate::hypercube::Private> {
         None
     }
 }

@@ -1,5 +1,6 @@
 //! Rows with a lane for each party, and the way to and from a record for each party.
 
+use alloc::vec::Vec;
 use core::ops::Range;
 
 use crate::bits::{array_mut, word_at};
@@ -57,11 +58,11 @@ impl Grid {
         records
     }
 
-    /// [`Self::spread`] for one record to a lane, of which the first `len` bytes count. A record
-    /// has `record_len` bytes, a multiple of 8. The number of rows is rounded up to one too.
-    pub fn to_rows(self, records: &[u8], record_len: usize, len: usize) -> Secret {
+    /// [`Self::spread`] for one record to a lane, of which the first `len` bytes count. Each
+    /// record is longer than that up to a multiple of 8, and so is the number of rows.
+    pub fn to_rows(self, records: &[&[u8]], len: usize) -> Secret {
         let mut rows = self.zeroed(len.next_multiple_of(8));
-        transpose(records, record_len, self.lanes, &mut rows, self.stride, len);
+        transpose(records, len, &mut rows, self.stride);
         rows
     }
 
@@ -69,25 +70,18 @@ impl Grid {
     /// number of records is rounded up to one too.
     pub fn to_records(self, rows: &[u8], record_len: usize) -> Secret {
         let mut records = Secret::zeroed(self.lanes.next_multiple_of(8) * record_len);
-        let len = rows.len() / self.stride;
-        transpose(rows, self.stride, len, &mut records, record_len, self.lanes);
+        let rows: Vec<_> = rows.chunks_exact(self.stride).collect();
+        transpose(&rows, self.lanes, &mut records, record_len);
         records
     }
 }
 
-/// Transposes `count` lines of `len` bytes by squares of 8 × 8, with zeros for missing lines.
-fn transpose(
-    from: &[u8],
-    from_stride: usize,
-    count: usize,
-    to: &mut [u8],
-    to_stride: usize,
-    len: usize,
-) {
-    for (band, lines) in from[..count * from_stride].chunks(8 * from_stride).enumerate() {
+/// Transposes lines of `len` bytes by squares of 8 × 8, with zeros for missing lines.
+fn transpose(lines: &[&[u8]], len: usize, to: &mut [u8], to_stride: usize) {
+    for (band, lines) in lines.chunks(8).enumerate() {
         for at in (0..len).step_by(8) {
             let mut square = [0; 8];
-            for (word, line) in square.iter_mut().zip(lines.chunks_exact(from_stride)) {
+            for (word, line) in square.iter_mut().zip(lines) {
                 *word = word_at(line, at);
             }
             for side in [4, 2, 1] {

@@ -23,6 +23,13 @@ pub mod mandarain;
 mod vole;
 
 // Hypercube MPC-in-the-Head.
+#[cfg(any(feature = "sdith", feature = "mirith"))]
+#[doc(hidden)]
+pub mod hypercube;
+#[cfg(feature = "mirith")]
+pub mod mirith;
+#[cfg(feature = "sdith")]
+pub mod sdith;
 
 /// The `SETS` of every family, in the order in which [`Scheme::all`] gives them.
 pub(crate) const REGISTRY: &[&[Scheme]] = &[
@@ -44,4 +51,8 @@ pub(crate) const REGISTRY: &[&[Scheme]] = &[
     #[cfg(feature = "kumquat")]
     kumquat::SETS,
     // Hypercube MPC-in-the-Head.
+    #[cfg(feature = "sdith")]
+    sdith::SETS,
+    #[cfg(feature = "mirith")]
+    mirith::SETS,
 ];

@@ -88,6 +88,13 @@ impl Sponge {
         self.reader().read(out);
     }
 
+    /// The first `len` bytes of the output for the message so far.
+    pub fn to_vec(&self, len: usize) -> alloc::vec::Vec<u8> {
+        let mut out = alloc::vec![0; len];
+        self.finish(&mut out);
+        out
+    }
+
     /// XORs in as much as the current block takes, and returns the rest.
     fn fill<'a>(&mut self, bytes: &'a [u8]) -> &'a [u8] {
         let (now, later) = bytes.split_at(bytes.len().min(self.mode.rate - self.position));

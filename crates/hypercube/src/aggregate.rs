@@ -1,0 +1,327 @@
+//! From the trees to the shares of the main parties. Leaves stream through, and none is kept.
+
+use alloc::{vec, vec::Vec};
+use core::ops::Range;
+
+use mpcith_commit::{Forest, Leaves};
+use mpcith_field::fold::{Fold, Xor};
+use mpcith_field::small::Gf251;
+use mpcith_field::{Backend, Secret, ct, dispatch};
+use mpcith_symmetric::keccak::{Output, Sponge, absorb_each};
+
+use crate::format::leaf;
+use crate::{Aux, Group, Session};
+
+/// The most repetitions whose trees grow together: enough to fill lanes near the roots.
+const TOGETHER: usize = if usize::BITS < 64 { 4 } else { 16 };
+
+/// The most shares that exist at a time. They should stay in the first level cache.
+const PIECE: usize = if usize::BITS < 64 { 16 } else { 64 };
+
+/// What is known besides the trees.
+#[derive(Clone, Copy)]
+pub(crate) enum Role<'a> {
+    Prover { witness: &'a [u8] },
+    Verifier { hidden: &'a [u32], aux: &'a [u8] },
+}
+
+/// What the leaves of some repetitions amount to.
+pub(crate) struct Aggregate {
+    pub repetitions: Range<usize>,
+    /// The shares of each repetition's executions. The prover skips the parties of the last leaf,
+    /// and the verifier those of the hidden one.
+    pub shares: Secret,
+    pub aux: Secret,
+    /// This part of what [`crate::Format::first_digest`] takes.
+    pub commitments: Vec<u8>,
+    pub last_commitments: Vec<u8>,
+}
+
+/// Aggregates all repetitions, in runs.
+pub(crate) fn aggregate(session: &Session, forest: &Forest, role: Role) -> Vec<Aggregate> {
+    let total = session.cube.repetitions;
+    let run = |n: usize, runs: usize| {
+        Aggregator::new(session, role, n * total / runs..(n + 1) * total / runs).run(forest)
+    };
+    let runs = total.div_ceil(TOGETHER);
+    // Waking a thread costs about as much as a thousand leaves.
+    #[cfg(feature = "parallel")]
+    if total * session.cube.leaves() >= 4096 && rayon::current_num_threads() > 1 {
+        use rayon::prelude::*;
+        let runs = runs.next_multiple_of(rayon::current_num_threads()).min(total);
+        return (0..runs).into_par_iter().map(|n| run(n, runs)).collect();
+    }
+    (0..runs).map(|n| run(n, runs)).collect()
+}
+
+/// A [`Fold`] in either group.
+enum AnyFold {
+    Xor(Fold<Xor>),
+    Mod251(Fold<Gf251>),
+}
+
+impl AnyFold {
+    fn new(group: Group, depth: usize, width: usize) -> Self {
+        match group {
+            Group::Xor => Self::Xor(Fold::new(depth, width)),
+            Group::Mod251 => Self::Mod251(Fold::new(depth, width)),
+        }
+    }
+
+    fn push(&mut self, backend: Backend, first: usize, rows: &mut [u8]) {
+        match self {
+            Self::Xor(fold) => fold.push(backend, first, rows),
+            Self::Mod251(fold) => fold.push(backend, first, rows),
+        }
+    }
+
+    /// The sum of all leaves, and of those with `bit` set.
+    fn sums(&self, bit: usize) -> (&[u8], &[u8]) {
+        match self {
+            Self::Xor(fold) => (fold.total(), fold.side(bit)),
+            Self::Mod251(fold) => (fold.total(), fold.side(bit)),
+        }
+    }
+}
+
+/// Where the commitments of each repetition go.
+enum Collector {
+    Hashed(Vec<Sponge>),
+    Kept(Vec<Vec<u8>>),
+}
+
+impl Collector {
+    /// Gives each repetition an equal piece of `bytes`.
+    fn absorb(&mut self, bytes: &[u8]) {
+        match self {
+            Self::Hashed(sponges) => absorb_each(sponges, bytes),
+            Self::Kept(lists) => {
+                let pieces = bytes.chunks_exact(bytes.len() / lists.len());
+                lists
+                    .iter_mut()
+                    .zip(pieces)
+                    .for_each(|(list, piece)| list.extend_from_slice(piece));
+            }
+        }
+    }
+
+    fn finish(self, digest_len: usize) -> Vec<u8> {
+        match self {
+            Self::Hashed(sponges) => {
+                let mut digests = vec![0; sponges.len() * digest_len];
+                for (sponge, digest) in sponges.iter().zip(digests.chunks_exact_mut(digest_len)) {
+                    sponge.finish(digest);
+                }
+                digests
+            }
+            Self::Kept(lists) => lists.concat(),
+        }
+    }
+}
+
+struct Aggregator<'a> {
+    session: &'a Session,
+    role: Role<'a>,
+    stride: usize,
+    /// One for each repetition if N = 2. For other N, leaves go straight into `out`.
+    folds: Vec<AnyFold>,
+    out: Aggregate,
+}
+
+impl<'a> Aggregator<'a> {
+    fn new(session: &'a Session, role: Role<'a>, repetitions: Range<usize>) -> Self {
+        let (cube, layout, count) = (session.cube, session.protocol.layout(), repetitions.len());
+        let stride = layout.stride();
+        let folded = repetitions.clone().filter(|_| cube.side() == 2);
+        let folds = folded.map(|_| AnyFold::new(layout.group, cube.depth(), stride)).collect();
+        let out = Aggregate {
+            repetitions,
+            shares: Secret::zeroed(count * cube.executions() * stride),
+            aux: Secret::zeroed(count * layout.aux()),
+            commitments: Vec::new(),
+            last_commitments: Vec::new(),
+        };
+        Self { session, role, stride, folds, out }
+    }
+
+    fn run(mut self, forest: &Forest) -> Aggregate {
+        let (session, repetitions) = (self.session, self.out.repetitions.clone());
+        let format = &session.format;
+        let sponges: Option<_> = repetitions.clone().map(|e| format.repetition_hash(e)).collect();
+        let mut collector = sponges.map_or_else(
+            || Collector::Kept(vec![Vec::new(); repetitions.len()]),
+            Collector::Hashed,
+        );
+        let mut shares = Secret::zeroed(PIECE * self.stride);
+        forest.leaves(repetitions, &mut |mut batch| {
+            self.add_batch(&batch, &mut shares);
+            if batch.first + batch.count == session.cube.leaves() {
+                self.unfold();
+                self.correct();
+                self.commit_last(&mut batch);
+            }
+            collector.absorb(format.condense(&batch).as_deref().unwrap_or(batch.commitments));
+        });
+        if format.conventions().aux == Aux::Offset {
+            collector.absorb(&self.out.aux);
+        }
+        Aggregate { commitments: collector.finish(2 * session.seed_len()), ..self.out }
+    }
+
+    /// The leaf that the verifier lacks in a repetition.
+    fn hidden(&self, repetition: usize) -> Option<u32> {
+        match self.role {
+            Role::Prover { .. } => None,
+            Role::Verifier { hidden, .. } => Some(hidden[repetition]),
+        }
+    }
+
+    /// The leaf whose parties are not run.
+    fn skipped(&self, repetition: usize) -> u32 {
+        self.hidden(repetition).unwrap_or(self.session.cube.last_leaf())
+    }
+
+    /// Where the shares of a repetition's executions are.
+    fn executions(&self, repetition: usize) -> Range<usize> {
+        let len = self.session.cube.executions() * self.stride;
+        let start = (repetition - self.out.repetitions.start) * len;
+        start..start + len
+    }
+
+    fn add_batch(&mut self, batch: &Leaves, shares: &mut [u8]) {
+        let (Session { format, protocol, .. }, stride) = (self.session, self.stride);
+        let (seed_len, run) = (self.session.seed_len(), batch.count.min(PIECE));
+        let shift = batch.count.ilog2();
+        let place =
+            |n: usize| (batch.vectors.start + (n >> shift), batch.first + (n & (batch.count - 1)));
+        for (piece, seeds) in batch.seeds.chunks(PIECE * seed_len).enumerate() {
+            let count = seeds.len() / seed_len;
+            let leaves: [_; PIECE] = core::array::from_fn(|n| {
+                let (repetition, index) = place(piece * PIECE + n);
+                leaf(repetition, index)
+            });
+            let (bytes, len) = (&mut shares[..count * stride], protocol.layout().share);
+            format.expand(&leaves[..count], seeds, Output { bytes, stride, len });
+            for (n, shares) in shares[..count * stride].chunks_exact_mut(run * stride).enumerate() {
+                let (repetition, first) = place(piece * PIECE + n * run);
+                self.add_shares(repetition, first, shares);
+            }
+        }
+    }
+
+    /// Adds the shares of leaves `first..`, and uses them as scratch space.
+    fn add_shares(&mut self, repetition: usize, first: usize, shares: &mut [u8]) {
+        let (&Session { backend, cube, .. }, stride) = (self.session, self.stride);
+        let leaves = first as u32..(first + shares.len() / stride) as u32;
+        if leaves.contains(&cube.last_leaf()) {
+            self.session.format.trim_last(&mut shares[(leaves.len() - 1) * stride..]);
+        }
+        if let Some(hidden) = self.hidden(repetition).filter(|hidden| leaves.contains(hidden)) {
+            shares[(hidden as usize - first) * stride..][..stride].fill(0);
+        }
+        if let Some(fold) = self.folds.get_mut(repetition - self.out.repetitions.start) {
+            return fold.push(backend, first, shares);
+        }
+        let (group, skipped) = (self.session.protocol.layout().group, self.skipped(repetition));
+        let executions = self.executions(repetition);
+        let sums = &mut self.out.shares[executions];
+        dispatch!(backend, _ => {
+            for (leaf, share) in leaves.zip(shares.chunks_exact(stride)) {
+                group.add(sums, share);
+                for axis in 0..cube.dimensions {
+                    if let Some(execution) = cube.execution(leaf, axis, skipped) {
+                        group.add(&mut sums[execution * stride..], share);
+                    }
+                }
+            }
+        });
+    }
+
+    /// Takes the total, and the side of each axis that is run, out of each fold.
+    fn unfold(&mut self) {
+        let (&Session { backend, cube, .. }, stride) = (self.session, self.stride);
+        let group = self.session.protocol.layout().group;
+        for (repetition, fold) in self.out.repetitions.clone().zip(core::mem::take(&mut self.folds))
+        {
+            let (skipped, executions) = (self.skipped(repetition), self.executions(repetition));
+            let (all, parties) = self.out.shares[executions].split_at_mut(stride);
+            all.copy_from_slice(fold.sums(0).0);
+            for (axis, party) in parties.chunks_exact_mut(stride).enumerate() {
+                let (total, upper) = fold.sums(axis);
+                if cube.party(skipped, axis) == 0 {
+                    party.copy_from_slice(upper);
+                } else {
+                    party.copy_from_slice(total);
+                    dispatch!(backend, _ => group.subtract(party, upper));
+                }
+            }
+        }
+    }
+
+    /// Finds `aux`, and adds it wherever the last leaf has been added.
+    fn correct(&mut self) {
+        let (cube, layout) = (self.session.cube, self.session.protocol.layout());
+        let (repetitions, last) = (self.out.repetitions.clone(), cube.last_leaf());
+        match self.role {
+            Role::Prover { witness } => self.find_aux(witness),
+            Role::Verifier { aux, .. } => {
+                let range = repetitions.start * layout.aux()..repetitions.end * layout.aux();
+                self.out.aux.copy_from_slice(&aux[range]);
+            }
+        }
+        for (repetition, aux) in repetitions.zip(self.out.aux.chunks_exact(layout.aux())) {
+            if self.hidden(repetition) == Some(last) {
+                continue;
+            }
+            let (skipped, start) = (self.skipped(repetition), self.executions(repetition).start);
+            let parties =
+                (0..cube.dimensions).filter_map(|axis| cube.execution(last, axis, skipped));
+            for execution in parties.chain([0]) {
+                layout.add_aux(&mut self.out.shares[start + execution * self.stride..], aux);
+            }
+        }
+    }
+
+    fn find_aux(&mut self, witness: &[u8]) {
+        let (Session { backend, protocol, .. }, stride) = (self.session, self.stride);
+        let layout = protocol.layout();
+        let totals = self.out.shares.chunks_exact(self.session.cube.executions() * stride);
+        let totals: Vec<_> = totals.map(|shares| &shares[..stride]).collect();
+        let mut wanted = Secret::concat(&totals);
+        protocol.complete(*backend, witness, &mut wanted, stride);
+        let pairs = wanted.chunks_exact(stride).zip(totals);
+        for (aux, (wanted, total)) in self.out.aux.chunks_exact_mut(layout.aux()).zip(pairs) {
+            for (part, place) in layout.corrections() {
+                aux[place.clone()].copy_from_slice(&wanted[part.clone()]);
+                layout.group.subtract(&mut aux[place], &total[part]);
+            }
+            aux.iter_mut().zip(&layout.aux_mask).for_each(|(byte, mask)| *byte &= mask);
+        }
+    }
+
+    /// Commits to each last leaf again, now with its `aux`, where that is the convention.
+    fn commit_last(&mut self, batch: &mut Leaves) {
+        let (session, seed_len) = (self.session, self.session.seed_len());
+        if session.format.conventions().aux != Aux::Share {
+            return;
+        }
+        let vectors = batch.seeds.chunks_exact(batch.count * seed_len);
+        let seeds: Vec<_> = vectors.map(|seeds| &seeds[seeds.len() - seed_len..]).collect();
+        let (repetitions, len) = (batch.vectors.clone(), 2 * seed_len);
+        let mut last = vec![0; seeds.len() * len];
+        session.format.commit_last(
+            repetitions.clone(),
+            &Secret::concat(&seeds),
+            &self.out.aux,
+            &mut last,
+        );
+        ct::declassify_slice(&last, "a commitment hides what it binds");
+        let vectors = batch.commitments.chunks_exact_mut(batch.count * len);
+        for ((repetition, commitments), last) in repetitions.zip(vectors).zip(last.chunks(len)) {
+            if self.hidden(repetition) != Some(session.cube.last_leaf()) {
+                commitments[(batch.count - 1) * len..].copy_from_slice(last);
+            }
+        }
+        self.out.last_commitments = last;
+    }
+}

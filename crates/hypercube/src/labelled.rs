@@ -1,0 +1,184 @@
+//! Our own format, for any protocol. `docs/hypercube.md` gives it byte for byte.
+//!
+//! One *tag* binds the format's version, the proof's purpose, the scheme, the public key, the
+//! context and the salt. Every hash starts with it, and every cipher's key or IV comes from it.
+
+use alloc::{boxed::Box, sync::Arc, vec, vec::Vec};
+
+use mpcith_commit::{Ggm, HalfTree, Leaves, VectorCommitment};
+use mpcith_field::Backend;
+use mpcith_symmetric::keccak::{Mode, Output, Part, Sponge};
+use mpcith_symmetric::prg::{Counter, Prg};
+
+use crate::format::leaf;
+use crate::{
+    Announced, Aux, Broadcasts, Conventions, Cube, Format, Group, Leaf, Message, Protocol, Session,
+};
+
+/// Leaf commitments are hashed in blocks of this many, so that even one repetition fills lanes.
+const BLOCK: usize = 32;
+
+/// The byte that follows the tag.
+#[derive(Clone, Copy)]
+enum Domain {
+    Trees = 0,
+    Shares = 1,
+    Block = 2,
+    Repetition = 3,
+    FirstDigest = 4,
+    Challenges = 5,
+    Broadcasts = 6,
+    SecondDigest = 7,
+    Hidden = 8,
+}
+
+/// The commitment to the leaves.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Tree {
+    Ggm,
+    Half,
+}
+
+/// What a proof is bound to.
+#[derive(Clone, Copy)]
+pub struct Label<'a> {
+    pub purpose: &'a str,
+    pub scheme: &'a str,
+    pub public_key: &'a [u8],
+    pub context: &'a [u8],
+    /// Twice as long as a seed.
+    pub salt: &'a [u8],
+}
+
+/// Version 1 of the format, under one label.
+pub struct Labelled {
+    cube: Cube,
+    group: Group,
+    challenge_len: usize,
+    digest_len: usize,
+    /// It has absorbed the tag.
+    tagged: Sponge,
+    trees: Box<dyn VectorCommitment>,
+    tree_salt: Vec<u8>,
+    prg: Prg,
+}
+
+impl Labelled {
+    /// The first byte of a signature, and of the first message of an identification.
+    pub const VERSION: u8 = 1;
+
+    pub fn session(
+        backend: Backend,
+        cube: Cube,
+        tree: Tree,
+        protocol: Arc<dyn Protocol>,
+        label: Label,
+    ) -> Session {
+        let Label { purpose, scheme, public_key, context, salt } = label;
+        let (layout, seed_len) = (protocol.layout(), salt.len() / 2);
+        let mut tagged = Sponge::new(backend, Mode::shake(seed_len));
+        let (mut hash, mut tag) = (tagged.clone(), vec![0; salt.len()]);
+        hash.absorb(b"mpcith hypercube").absorb(&[Self::VERSION]);
+        for field in [purpose.as_bytes(), scheme.as_bytes(), public_key, context, salt] {
+            hash.absorb(&(field.len() as u64).to_le_bytes()).absorb(field);
+        }
+        hash.finish(&mut tag);
+        let mut iv = [0; 16];
+        tagged.absorb(&tag).clone().absorb(&[Domain::Shares as u8]).finish(&mut iv);
+        let format = Self {
+            cube,
+            group: layout.group,
+            challenge_len: layout.challenge,
+            digest_len: salt.len(),
+            tagged,
+            trees: match tree {
+                Tree::Ggm => Box::new(Ggm::salted(cube.shape(seed_len))),
+                Tree::Half => Box::new(HalfTree::new(cube.shape(seed_len))),
+            },
+            tree_salt: [&tag[..], &[Domain::Trees as u8]].concat(),
+            prg: Prg::new(backend, seed_len, Counter::Tweaked, &iv, layout.share),
+        };
+        Session { backend, cube, protocol, format: Box::new(format) }
+    }
+
+    fn hash(&self, domain: Domain) -> Sponge {
+        let mut hash = self.tagged.clone();
+        hash.absorb(&[domain as u8]);
+        hash
+    }
+
+    /// For each of `leaves`, the digest of it and of its equal piece of `bytes`.
+    fn digests(&self, domain: Domain, leaves: &[Leaf], bytes: &[u8]) -> Vec<u8> {
+        let mut digests = vec![0; leaves.len() * self.digest_len];
+        let parts = [
+            Part::pieces(leaves.as_flattened(), 4),
+            Part::pieces(bytes, bytes.len() / leaves.len()),
+        ];
+        self.hash(domain).finish_many(&parts, Output::pieces(&mut digests, self.digest_len));
+        digests
+    }
+}
+
+impl Format for Labelled {
+    fn conventions(&self) -> Conventions {
+        Conventions {
+            aux: Aux::Offset,
+            announced: Announced::Sum,
+            constant_leaf: self.cube.last_leaf(),
+            message_in_first_digest: false,
+        }
+    }
+
+    fn trees(&self) -> (&dyn VectorCommitment, &[u8]) {
+        (&*self.trees, &self.tree_salt)
+    }
+
+    /// AES gives a fixed number of bytes, so elements modulo 251 come from SHAKE.
+    fn expand(&self, leaves: &[Leaf], seeds: &[u8], shares: Output) {
+        if self.group == Group::Xor {
+            let tweak = |n: usize| u32::from_le_bytes(leaves[n]);
+            return self.prg.expand_tweaked(seeds, tweak, shares.bytes, shares.stride);
+        }
+        let seed_len = self.digest_len / 2;
+        let parts = [Part::pieces(leaves.as_flattened(), 4), Part::pieces(seeds, seed_len)];
+        self.group.sample_many(Mode::shake(seed_len), &self.hash(Domain::Shares), &parts, shares);
+    }
+
+    fn condense(&self, batch: &Leaves) -> Option<Vec<u8>> {
+        assert!(batch.count >= BLOCK.min(self.cube.leaves()), "a batch holds whole blocks");
+        let starts = (batch.first..batch.first + batch.count).step_by(BLOCK);
+        let blocks = batch.vectors.clone().flat_map(|e| starts.clone().map(move |i| leaf(e, i)));
+        Some(self.digests(Domain::Block, &blocks.collect::<Vec<_>>(), batch.commitments))
+    }
+
+    fn repetition_hash(&self, repetition: usize) -> Option<Sponge> {
+        let mut hash = self.hash(Domain::Repetition);
+        hash.absorb(&leaf(repetition, 0));
+        Some(hash)
+    }
+
+    fn first_digest(&self, _: Message, commitments: &[&[u8]]) -> Vec<u8> {
+        self.hash(Domain::FirstDigest).absorb_all(commitments).to_vec(self.digest_len)
+    }
+
+    fn challenges(&self, seed: &[u8]) -> Vec<u8> {
+        let mut challenges = vec![0; self.cube.repetitions * self.challenge_len];
+        self.group
+            .sample(&mut self.hash(Domain::Challenges).absorb(seed).reader(), &mut challenges);
+        challenges
+    }
+
+    fn record(&self, broadcasts: Broadcasts, record: &mut Vec<u8>) {
+        let leaves: Vec<_> = broadcasts.repetitions.map(|e| leaf(e, 0)).collect();
+        record.extend(self.digests(Domain::Broadcasts, &leaves, broadcasts.parties));
+    }
+
+    fn second_digest(&self, message: Message, first_digest: &[u8], record: &[u8]) -> Vec<u8> {
+        let mut hash = self.hash(Domain::SecondDigest);
+        hash.absorb(first_digest).absorb(record).absorb_all(message).to_vec(self.digest_len)
+    }
+
+    fn hidden(&self, second_digest: &[u8]) -> Vec<u32> {
+        self.cube.draw_leaves(self.hash(Domain::Hidden).absorb(second_digest).reader(), 4)
+    }
+}

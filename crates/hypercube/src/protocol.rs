@@ -1,0 +1,93 @@
+//! What the parties compute.
+
+use alloc::{boxed::Box, vec::Vec};
+use core::ops::Range;
+
+use mpcith_field::small::Grid;
+use mpcith_field::{Backend, Secret, fold};
+
+use crate::Group;
+
+/// The byte strings of a protocol.
+#[derive(Clone, Debug)]
+pub struct Layout {
+    pub group: Group,
+    /// The length of a share.
+    pub share: usize,
+    /// The parts of a share whose sums are prescribed, in the order in which `aux` lists them. The
+    /// sums of the other parts are whatever the leaves make them.
+    pub corrected: Vec<Range<usize>>,
+    /// The bits of `aux` that are not padding.
+    pub aux_mask: Vec<u8>,
+    /// The length of one repetition's challenge.
+    pub challenge: usize,
+    /// The bits of the first broadcast that are not padding.
+    pub opened_mask: Vec<u8>,
+    /// The length of the second broadcast.
+    pub check: usize,
+}
+
+impl Layout {
+    pub fn aux(&self) -> usize {
+        self.aux_mask.len()
+    }
+
+    /// The length of the first broadcast.
+    pub fn opened(&self) -> usize {
+        self.opened_mask.len()
+    }
+
+    /// The length of both broadcasts.
+    pub fn broadcast(&self) -> usize {
+        self.opened() + self.check
+    }
+
+    /// The distance between shares in memory.
+    pub(crate) fn stride(&self) -> usize {
+        self.share.next_multiple_of(fold::ROW_ALIGN)
+    }
+
+    /// Pairs each corrected part of a share with its place in `aux`.
+    pub(crate) fn corrections(&self) -> impl Iterator<Item = (Range<usize>, Range<usize>)> {
+        self.corrected.iter().scan(0, |end, part| {
+            *end += part.len();
+            Some((part.clone(), *end - part.len()..*end))
+        })
+    }
+
+    pub(crate) fn add_aux(&self, share: &mut [u8], aux: &[u8]) {
+        for (part, place) in self.corrections() {
+            self.group.add(&mut share[part], &aux[place]);
+        }
+    }
+}
+
+/// Parties that run side by side, one to a lane.
+pub struct Parties<'a> {
+    pub grid: Grid,
+    /// Each repetition has this many consecutive lanes.
+    pub per_repetition: usize,
+    /// The challenges, one for each repetition.
+    pub challenges: &'a [u8],
+    /// A row for each byte of a share. Its padding bits are arbitrary.
+    pub shares: Secret,
+    /// One row: 1 for the parties that add the public constants, and 0 for the others.
+    pub one: Secret,
+}
+
+/// Takes each repetition's sum of the first broadcasts, and writes the rows of the second.
+pub type SecondPhase<'a> = Box<dyn FnOnce(&[u8], &mut [u8]) + 'a>;
+
+/// An MPC protocol with two broadcasts, both linear in a party's share and its `one`. The second
+/// may depend on the sum of the first, and its own sum is zero if the witness is valid.
+pub trait Protocol: Send + Sync {
+    fn layout(&self) -> &Layout;
+
+    /// Overwrites the corrected parts of each of `sums`, which are `stride` apart, with what they
+    /// should be. That may depend on the other parts.
+    fn complete(&self, backend: Backend, witness: &[u8], sums: &mut [u8], stride: usize);
+
+    /// Writes the first broadcast to the rows `opened`. Rows that a protocol is given to write
+    /// start as zeros, and their padding bits must stay so.
+    fn run<'a>(&'a self, parties: Parties<'a>, opened: &mut [u8]) -> SecondPhase<'a>;
+}
