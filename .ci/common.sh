@@ -38,3 +38,59 @@ conda() {
     micromamba create -qy -p "$prefix" -c conda-forge --no-deps "$@" >&2
     touch "$prefix/.complete"
 }
+
+# full ARGUMENT...: whether the caller was asked for its full form.
+full() {
+    [[ $* == "" || $* == --full ]] || fail "usage: $0 [--full]"
+    [[ $* == --full ]]
+}
+
+# cross_toolchain: from here on, cargo can build for other targets, and can build `core` and `std`.
+cross_toolchain() {
+    local version=1.94.0 targets=(aarch64-unknown-linux-gnu wasm32-unknown-unknown)
+    if have micromamba; then
+        local libraries=("${targets[@]/#/rust-std-}" rust-std-x86_64-unknown-linux-gnu)
+        conda "cross-$version" {rust,rust-src}=$version "${libraries[@]/%/=$version}"
+        PATH=$tools/cross-$version/bin:$PATH
+    else
+        rustup toolchain install $version --profile minimal --component rust-src,clippy \
+            "${targets[@]/#/--target=}"
+        export RUSTUP_TOOLCHAIN=$version
+    fi
+    export CARGO_TARGET_DIR=target/cross
+}
+
+# The tool, as the tests built it. Building it again would differ in features, and so start over.
+built_tool() {
+    [[ -x target/debug/mpcith-sign ]] || cargo build --locked -p mpcith-cli
+    echo "$PWD/target/debug/mpcith-sign"
+}
+
+# scratch: makes $scratch, a folder that goes when the script ends.
+scratch() {
+    scratch=$(mktemp -d)
+    trap 'rm -rf "$scratch"' EXIT
+}
+
+# verify_on_host TOOL: checks each signature in the output of checks/src/bin/small.
+verify_on_host() {
+    local line words count=0
+    while read -r line; do
+        read -ra words <<<"$line"
+        [[ ${words[0]} == signed ]] || { echo "$line" && continue; }
+        "$1" raw verify --quiet --scheme "${words[1]}" \
+            --pk <(basenc -d --base16 <<<"${words[2]}") \
+            --msg <(basenc -d --base16 <<<"${words[3]}") \
+            --sig <(basenc -d --base16 <<<"${words[4]}")
+        echo "${words[1]}: the host accepts the signature"
+        count=$((count + 1))
+    done
+    ((count)) || fail "nothing was signed"
+}
+
+# wait_for PID...: waits for them all, and fails if any did.
+wait_for() {
+    local pid status=0
+    for pid; do wait "$pid" || status=$?; done
+    return $status
+}

@@ -1,16 +1,33 @@
 //! Constant-time helpers, and the one way to say that a secret-derived value is public.
+//!
+//! The marks do nothing in an ordinary build. `.ci/constant-time` makes one in which valgrind or
+//! MemorySanitizer follows them.
+
+use crate::backend::taint;
+
+/// Marks values as secret: from here on, no branch or address may depend on them.
+#[inline(always)]
+pub fn classify_slice<T: Copy>(values: &[T]) {
+    taint::mark(values.as_ptr().cast(), size_of_val(values), true);
+}
 
 /// Marks a value that depends on secrets as public from here on, for the stated reason.
-#[inline]
-pub fn declassify<T: Copy>(value: T, reason: &'static str) -> T {
-    let value = [value];
-    declassify_slice(&value, reason);
-    value[0]
+#[inline(always)]
+pub fn declassify<T: Copy>(mut value: T, _reason: &'static str) -> T {
+    taint::mark((&raw mut value).cast(), size_of::<T>(), false);
+    value
 }
 
 /// [`declassify`] for values that stay where they are.
-#[inline]
-pub fn declassify_slice<T: Copy>(_values: &[T], _reason: &'static str) {}
+#[inline(always)]
+pub fn declassify_slice<T: Copy>(values: &[T], _reason: &'static str) {
+    taint::mark(values.as_ptr().cast(), size_of_val(values), false);
+}
+
+/// How many of the bytes the checker holds to be secret. Without a checker, none.
+pub fn count_secret(bytes: &[u8]) -> usize {
+    bytes.iter().filter(|byte| taint::is_secret(byte)).count()
+}
 
 /// All ones if the lowest bit of `bit` is set, else zero. The optimiser cannot see that only two
 /// results exist, so it cannot turn their use into a branch.

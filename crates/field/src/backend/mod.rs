@@ -6,9 +6,16 @@
 //! a function that fails to inline leaves the target features behind and turns every instruction
 //! into a call.
 
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+#[macro_use]
+mod macros;
+
 mod bytes;
 mod lanes;
+#[cfg(target_arch = "aarch64")]
+mod neon;
 mod portable;
+pub(crate) mod taint;
 #[cfg(target_arch = "x86_64")]
 mod x86;
 
@@ -16,6 +23,8 @@ use core::{fmt, str::FromStr};
 
 pub use bytes::{ByteIsa, ByteMap, Bytes};
 pub use lanes::{AesBlocks, Blocks, Isa, MAX_BLOCK_LANES, MAX_WORD_LANES, Words};
+#[cfg(target_arch = "aarch64")]
+pub use neon::Neon;
 pub use portable::Portable;
 #[cfg(target_arch = "x86_64")]
 pub use x86::{Avx2, Avx2Vaes, Avx512};
@@ -30,6 +39,10 @@ pub enum Token {
     Avx2Vaes(Avx2Vaes),
     #[cfg(target_arch = "x86_64")]
     Avx512(Avx512),
+    #[cfg(target_arch = "aarch64")]
+    Neon(Neon<false>),
+    #[cfg(target_arch = "aarch64")]
+    NeonSha3(Neon<true>),
 }
 
 /// Runs an expression with the back end's instructions enabled and `isa` bound to its token.
@@ -63,6 +76,14 @@ macro_rules! dispatch {
             $crate::backend::Token::Avx512(token) => {
                 $crate::dispatch!(@enter token, $isa => $hardware)
             }
+            #[cfg(target_arch = "aarch64")]
+            $crate::backend::Token::Neon(token) => {
+                $crate::dispatch!(@enter token, $isa => $hardware)
+            }
+            #[cfg(target_arch = "aarch64")]
+            $crate::backend::Token::NeonSha3(token) => {
+                $crate::dispatch!(@enter token, $isa => $hardware)
+            }
         }
     };
     (@enter $token:ident, $isa:pat => $body:expr) => {
@@ -80,7 +101,7 @@ macro_rules! dispatch {
 /// | `portable` | nothing |
 /// | `avx2` | AVX2, BMI, AES-NI and PCLMULQDQ; uses their 256-bit forms where the CPU has them |
 /// | `avx512` | AVX-512 (F, VL, BW, DQ, VBMI), VAES, VPCLMULQDQ and GFNI |
-/// | `neon` | 64-bit Arm with AES and PMULL |
+/// | `neon` | 64-bit Arm with AES and PMULL; uses the SHA-3 instructions where the CPU has them |
 ///
 /// ```
 /// use mpcith_field::Backend;
@@ -121,6 +142,10 @@ impl Backend {
             Avx2Vaes::detect().map(Token::Avx2Vaes),
             #[cfg(target_arch = "x86_64")]
             Avx512::detect().map(Token::Avx512),
+            #[cfg(target_arch = "aarch64")]
+            Neon::detect().map(Token::Neon),
+            #[cfg(target_arch = "aarch64")]
+            Neon::detect().map(Token::NeonSha3),
         ]
         .into_iter()
         .flatten()
@@ -135,6 +160,8 @@ impl Backend {
             Token::Avx2(_) | Token::Avx2Vaes(_) => "avx2",
             #[cfg(target_arch = "x86_64")]
             Token::Avx512(_) => "avx512",
+            #[cfg(target_arch = "aarch64")]
+            Token::Neon(_) | Token::NeonSha3(_) => "neon",
         }
     }
 

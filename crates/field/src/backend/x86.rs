@@ -5,19 +5,9 @@
 //! arrays of the right size, and need no alignment.
 
 use core::arch::x86_64::*;
-use core::ops::{BitAnd, BitXor};
 
 use super::{AesBlocks, Blocks, Isa, MAX_WORD_LANES, Words};
 use crate::bits::{array, array_mut, word_at};
-
-/// Evaluates intrinsics inside a method of a token or of a vector.
-macro_rules! simd {
-    ($($body:tt)*) => {
-        // SAFETY: see the module's comment.
-        unsafe { $($body)* }
-    };
-}
-pub(super) use simd;
 
 macro_rules! token {
     ($(#[$doc:meta])* $name:ident, $probe:ident, $words:ident, $blocks:ident, $($feature:tt),*) => {
@@ -95,34 +85,6 @@ token!(
     "avx2", "bmi1", "bmi2", "aes", "pclmulqdq", "vaes", "vpclmulqdq",
     "gfni", "avx512f", "avx512vl", "avx512bw", "avx512dq", "avx512vbmi"
 );
-
-/// Declares a register type with its bitwise operators.
-macro_rules! register {
-    ($name:ident($raw:ty), $xor:ident, $and:ident) => {
-        #[derive(Clone, Copy)]
-        pub struct $name($raw);
-
-        impl BitXor for $name {
-            type Output = Self;
-
-            #[inline(always)]
-            fn bitxor(self, other: Self) -> Self {
-                Self(simd!($xor(self.0, other.0)))
-            }
-        }
-
-        impl BitAnd for $name {
-            type Output = Self;
-
-            #[inline(always)]
-            fn bitand(self, other: Self) -> Self {
-                Self(simd!($and(self.0, other.0)))
-            }
-        }
-    };
-}
-
-pub(super) use register;
 
 register!(XmmBlocks(__m128i), _mm_xor_si128, _mm_and_si128);
 register!(YmmBlocks(__m256i), _mm256_xor_si256, _mm256_and_si256);

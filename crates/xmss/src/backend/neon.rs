@@ -7,7 +7,7 @@ use mpcith_field::backend::Neon;
 use super::{Lanes, TWO_32};
 use crate::field::{Fp, P, P_INVERSE};
 
-impl Lanes for Neon {
+impl<const SHA3: bool> Lanes for Neon<SHA3> {
     const WIDTH: usize = 4;
     type V = uint32x4_t;
     type Factor = int32x4_t;

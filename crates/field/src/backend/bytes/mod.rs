@@ -1,5 +1,7 @@
 //! Vectors of bytes, for the fields whose elements fit in one.
 
+#[cfg(target_arch = "aarch64")]
+mod neon;
 mod portable;
 #[cfg(target_arch = "x86_64")]
 mod x86;

@@ -4,10 +4,8 @@
 //! where the CPU has the features. Loads and stores go through arrays of the right size.
 
 use core::arch::x86_64::*;
-use core::ops::{BitAnd, BitXor};
 
 use super::{ByteIsa, ByteMap, Bytes};
-use crate::backend::x86::{register, simd};
 use crate::backend::{Avx2, Avx2Vaes, Avx512};
 use crate::bits::{array, array_mut};
 

@@ -1,0 +1,146 @@
+//! Generates keys and signs with every secret tainted. `.ci/constant-time` builds this and runs it
+//! under a checker, which reports each branch and address that depends on a secret.
+//!
+//! ```text
+//! taint BACKEND quick      the cheapest set of each family
+//! taint BACKEND all
+//! taint BACKEND PREFIX     the sets whose names start so
+//! taint BACKEND leak-branch|leak-index
+//! ```
+
+use std::convert::Infallible;
+use std::hint::black_box;
+
+use mpcith::rand_core::{Rng, SeedableRng, TryCryptoRng, TryRng, utils};
+use mpcith::signature::{RandomizedSigner, Signer};
+use mpcith::{Backend, Scheme};
+use mpcith_field::ct;
+use mpcith_xmss::field::Fp;
+use mpcith_xmss::hash::Hasher;
+use rand_chacha::ChaCha8Rng;
+
+const MESSAGE: &[u8; 32] = b"a message is public; a key isn't";
+
+/// A generator whose output is secret.
+struct Tainted(ChaCha8Rng);
+
+impl Tainted {
+    fn new() -> Self {
+        Self(ChaCha8Rng::seed_from_u64(0))
+    }
+}
+
+impl TryRng for Tainted {
+    type Error = Infallible;
+
+    fn try_next_u32(&mut self) -> Result<u32, Infallible> {
+        utils::next_word_via_fill(self)
+    }
+
+    fn try_next_u64(&mut self) -> Result<u64, Infallible> {
+        utils::next_word_via_fill(self)
+    }
+
+    fn try_fill_bytes(&mut self, out: &mut [u8]) -> Result<(), Infallible> {
+        self.0.fill_bytes(out);
+        ct::classify_slice(out);
+        Ok(())
+    }
+}
+
+impl TryCryptoRng for Tainted {}
+
+/// Whatever is published has gone through `declassify`, and so has its reason in the source.
+#[track_caller]
+fn assert_public(bytes: &[u8]) {
+    assert_eq!(ct::count_secret(bytes), 0, "published bytes were never declassified");
+}
+
+/// A `declassify` of too much would silence the checker, as would running without one.
+#[track_caller]
+fn assert_secret(key: &[u8]) {
+    assert!(ct::count_secret(key) >= 16, "the key is not tainted; is a checker running?");
+}
+
+/// Everything that touches a secret key of the registry.
+fn exercise(scheme: Scheme, backend: Backend, quick: bool) {
+    let mut rng = Tainted::new();
+    let key = scheme.with_backend(backend).generate_key(&mut rng).unwrap();
+    assert_eq!(key.scheme().backend(), backend);
+    assert_public(key.as_ref().as_bytes());
+    assert_public(key.sign_with_rng(&mut rng, MESSAGE).as_bytes());
+
+    let bytes = key.to_bytes();
+    assert_secret(&bytes);
+    ct::classify_slice(&bytes);
+    let key = key.scheme().signing_key_from_bytes(&bytes).unwrap();
+    assert_public(key.as_ref().as_bytes());
+    if scheme.can_precompute() {
+        assert_public(key.try_precompute(&mut rng).unwrap().sign(MESSAGE).as_bytes());
+    }
+    if !quick {
+        assert_public(key.sign(MESSAGE).as_bytes());
+    }
+    assert_secret(&key.to_bytes());
+}
+
+fn exercise_xmss(scheme: mpcith_xmss::Scheme, backend: Backend) {
+    use mpcith_xmss::SigningKey;
+
+    // `generate` always takes the best back end; `from_seed` is the rest of it.
+    let mut rng = Tainted::new();
+    assert_secret(&SigningKey::generate(scheme, 0..=0, &mut rng).unwrap().to_bytes());
+    let mut seed = [0; 32];
+    rng.fill_bytes(&mut seed);
+    let hasher = Hasher { scheme, parameter: [Fp::ONE; 5], backend };
+    let key = SigningKey::from_seed(hasher, 0..=1, &seed).unwrap();
+
+    let mut key = SigningKey::from_bytes(&key.to_bytes()).unwrap().with_backend(backend);
+    assert_public(&key.as_ref().to_bytes());
+    assert_public(&key.sign_at(1, MESSAGE).unwrap().to_bytes());
+    assert_secret(&key.to_bytes());
+}
+
+/// Leaks on purpose, from a real key, to show that the checker reports it.
+#[inline(never)]
+fn planted_leak(backend: Backend, by_branch: bool) {
+    let scheme = Scheme::all().next().unwrap().with_backend(backend);
+    let key = scheme.generate_key(&mut Tainted::new()).unwrap().to_bytes();
+    let byte = key[key.len() - 1];
+    if !by_branch {
+        black_box(black_box(&[0_u8; 256])[usize::from(byte)]);
+    } else if byte & 1 == 1 {
+        println!("the last byte is odd");
+    }
+}
+
+fn run(backend: Backend, sets: &str) {
+    let (quick, cheapest) = (sets == "quick", Vec::from_iter(mpcith_checks::cheapest()));
+    let wanted = |name: &str, cheap: bool| {
+        let wanted = sets == "all" || (quick && cheap) || name.starts_with(sets);
+        wanted.then(|| println!("{name} on {:?}", backend.token())).is_some()
+    };
+    let registry = Scheme::all()
+        .filter(|&scheme| wanted(scheme.name(), cheapest.contains(&scheme)))
+        .map(|scheme| exercise(scheme, backend, quick));
+    let xmss = mpcith_xmss::Scheme::all()
+        .filter(|scheme| wanted(scheme.name(), ["lean-test", "p2-w1-h18"].contains(&scheme.name())))
+        .map(|scheme| exercise_xmss(scheme, backend));
+    assert!(registry.chain(xmss).count() > 0, "no set's name starts with {sets}");
+}
+
+fn main() {
+    let [_, name, sets] = &std::env::args().collect::<Vec<_>>()[..] else {
+        panic!("usage: taint BACKEND quick|all|PREFIX|leak-branch|leak-index");
+    };
+    // A checker may hide instructions from the program, which must then fail, not fall back.
+    let paths: Vec<_> = Backend::code_paths().filter(|path| path.name() == name).collect();
+    assert!(!paths.is_empty(), "the back end {name} cannot run here");
+    for backend in paths {
+        match sets.as_str() {
+            "leak-branch" => planted_leak(backend, true),
+            "leak-index" => planted_leak(backend, false),
+            _ => run(backend, sets),
+        }
+    }
+}
