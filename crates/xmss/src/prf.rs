@@ -1,6 +1,6 @@
 //! Everything that is derived with SHAKE128.
 
-use mpcith_field::Secret;
+use mpcith_field::{Backend, Secret};
 use mpcith_symmetric::keccak::{Mode, Output, Part, Sponge};
 use shake::{ExtendableOutput, Shake128, Update, XofReader};
 use zeroize::Zeroizing;
@@ -38,24 +38,24 @@ pub fn expand(label: &str, parts: &[&[u8]], out: &mut [Fp]) {
 }
 
 /// Fills `out` with `len` elements from each of `prefix || counter`, counting from `first`.
-fn counted(hasher: &Hasher, prefix: &[&[u8]], first: u64, len: usize, out: &mut [Fp]) {
+pub fn expand_many(backend: Backend, prefix: &[&[u8]], first: u64, len: usize, out: &mut [Fp]) {
     let counters: Vec<_> = (first..).take(out.len() / len).map(u64::to_be_bytes).collect();
     let mut bytes = Secret::zeroed(16 * out.len());
-    Sponge::new(hasher.backend, Mode::SHAKE128)
+    Sponge::new(backend, Mode::SHAKE128)
         .absorb(&LEANSIG.to_be_bytes())
         .absorb_all(prefix)
         .finish_many(
             &[Part::pieces(counters.as_flattened(), 8)],
             Output::pieces(&mut bytes, 16 * len),
         );
-    vector::from_wide_bytes(hasher.backend, &bytes, out);
+    vector::from_wide_bytes(backend, &bytes, out);
 }
 
 /// The starts of all chains of the epochs from `first` on.
 pub(crate) fn chain_starts(hasher: &Hasher, seed: &[u8], first: u32, out: &mut [Fp]) {
     let params = hasher.params();
     for (out, epoch) in out.chunks_mut(params.chains * params.digest).zip(first..=u32::MAX) {
-        counted(hasher, &[&[0], seed, &epoch.to_be_bytes()], 0, params.digest, out);
+        expand_many(hasher.backend, &[&[0], seed, &epoch.to_be_bytes()], 0, params.digest, out);
     }
 }
 
@@ -68,5 +68,11 @@ pub(crate) fn rho(
     first: u64,
     out: &mut [Fp],
 ) {
-    counted(hasher, &[&[1], seed, &epoch.to_be_bytes(), message], first, hasher.params().rho, out);
+    expand_many(
+        hasher.backend,
+        &[&[1], seed, &epoch.to_be_bytes(), message],
+        first,
+        hasher.params().rho,
+        out,
+    );
 }

@@ -1,0 +1,232 @@
+//! Key generation and refresh. Both make a generation of shares: new keys, a table in batches, and
+//! a record that every member signs. Both need all members, and both resume after an abort.
+
+mod resume;
+
+use core::ops::Range;
+
+use mpcith_field::{Backend, Secret};
+use mpcith_xmss::field::Fp;
+use mpcith_xmss::vector;
+use rand_core::CryptoRng;
+
+use crate::attempt::Attempt;
+use crate::error::{Error, Result};
+use crate::plan::{Plan, sboxes};
+use crate::prss::Keys;
+use crate::record::{Endorsement, Record};
+use crate::session::{Kind, Network, Session};
+use crate::setup;
+use crate::stream::absorb;
+use crate::table::{self, Layout, Table, batches};
+use crate::tuples::Tuples;
+
+/// A member's durable storage and its identity. Each change is durable when it returns, and a
+/// crash leaves it either done or undone.
+pub trait Vault {
+    /// The generation that signs.
+    fn current(&self) -> Result<Option<Record>>;
+    /// The generation that is being made.
+    fn pending(&self) -> Result<Option<Record>>;
+    /// The keys of either.
+    fn keys(&self, record: &Record) -> Result<Keys>;
+    /// The table of either.
+    fn table(&self, record: &Record) -> Result<Box<Table>>;
+    /// Replaces the pending generation by one with an empty table.
+    fn begin(&mut self, record: &Record, keys: &Keys) -> Result<()>;
+    /// Stores what has been written to the pending table, then its record.
+    fn save(&mut self, record: &Record) -> Result<()>;
+    /// Makes the pending generation current, and erases the keys of the one before.
+    fn commit(&mut self, record: &Record) -> Result<()>;
+    /// Signs with this member's identity.
+    fn endorse(&self, statement: &[u8; 32]) -> Endorsement;
+    /// Whether that member has signed the statement.
+    fn is_endorsed(&self, member: usize, statement: &[u8; 32], by: &Endorsement) -> bool;
+}
+
+/// What a ceremony is to leave behind. The default is a key; if there is one already, it stays.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Goal {
+    /// Asks instead for new shares of the same key, for the epochs from this one on. It must lie
+    /// above every epoch that this member has locked; the others may raise it.
+    pub refresh_from: Option<u64>,
+    /// Starts afresh even if an earlier ceremony could be resumed.
+    pub restart: bool,
+}
+
+/// Runs a ceremony as member `me`, and returns the record that is then current. `progress` gets
+/// the first epoch that is still to do, before each batch.
+pub fn run(
+    plan: &Plan,
+    goal: Goal,
+    (me, backend): (usize, Backend),
+    network: &mut dyn Network,
+    vault: &mut dyn Vault,
+    rng: &mut dyn CryptoRng,
+    progress: &mut dyn FnMut(u64),
+) -> Result<Record> {
+    let session = Session { quorum: plan.quorum, me, backend, network };
+    let mut ceremony = Ceremony { plan, session, vault, rng, progress };
+    loop {
+        let start = ceremony.find_start(goal)?;
+        let record = match (goal.refresh_from, ceremony.vault.current()?) {
+            (None, Some(record)) => return Ok(record),
+            (_, old) => ceremony.make_generation(old.as_ref(), start.resume, start.floor)?,
+        };
+        // A resumed refresh keeps its floor, which signing may have passed in the meantime.
+        if record.floor >= start.floor {
+            return Ok(record);
+        }
+    }
+}
+
+struct Ceremony<'a> {
+    plan: &'a Plan,
+    session: Session<'a>,
+    vault: &'a mut dyn Vault,
+    rng: &'a mut dyn CryptoRng,
+    progress: &'a mut dyn FnMut(u64),
+}
+
+/// The generation that a refresh replaces.
+struct Old<'a> {
+    record: &'a Record,
+    keys: Keys,
+    table: Box<Table>,
+}
+
+impl Ceremony<'_> {
+    fn make_generation(
+        &mut self,
+        old: Option<&Record>,
+        resume: Option<Record>,
+        floor: u64,
+    ) -> Result<Record> {
+        let (plan, backend) = (self.plan, self.session.backend);
+        let mut record = resume.map_or_else(|| self.begin(old, floor), Ok)?;
+        let (keys, mut table) = (self.vault.keys(&record)?, self.vault.table(&record)?);
+        let load = |record| {
+            Ok::<_, Error>(Old {
+                record,
+                keys: self.vault.keys(record)?,
+                table: self.vault.table(record)?,
+            })
+        };
+        let old = old.map(load).transpose()?;
+
+        let size = if old.is_some() { plan.refresh_batch() } else { plan.batch };
+        for epochs in batches(record.next..plan.window().end, size as u64) {
+            (self.progress)(epochs.start);
+            match &old {
+                None => self.generate(&keys, &mut record, epochs, &mut *table)?,
+                Some(old) => self.refresh(old, &keys, &mut record, epochs, &mut *table)?,
+            }
+            // A sealed record stays as it was signed. Its table has only got the same rows again.
+            if !record.is_sealed() {
+                self.vault.save(&record)?;
+            }
+        }
+        if let Some(old) = &old {
+            let leaves = 0..plan.tree.position(1, plan.window().start / 2);
+            table::scan(&*old.table, leaves, |at, leaves| table.write(at, leaves))?;
+        }
+        table::finish(plan, backend, &mut record, &mut *table)?;
+        if old.is_some_and(|old| old.record.root != record.root) {
+            return Err(Error::Damaged("the table"));
+        }
+        self.certify(record)
+    }
+
+    fn begin(&mut self, old: Option<&Record>, floor: u64) -> Result<Record> {
+        let (keys, id) = setup::keys(self.plan, &mut self.session, self.rng)?;
+        let open = |shares: &mut [Fp]| self.session.open(Kind::Parameter, keys.quorum.f, shares);
+        let record = match old {
+            None => setup::first_record(self.plan, &keys, id, open)?,
+            Some(old) => Record {
+                id,
+                generation: old.generation + 1,
+                floor,
+                next: floor,
+                root: vec![],
+                endorsements: vec![],
+                ..old.clone()
+            },
+        };
+        self.vault.begin(&record, &keys)?;
+        Ok(record)
+    }
+
+    fn generate(
+        &mut self,
+        keys: &Keys,
+        record: &mut Record,
+        epochs: Range<u64>,
+        table: &mut Table,
+    ) -> Result<()> {
+        let purpose = [&record.id[..], &epochs.start.to_le_bytes()];
+        let attempt = Attempt::begin(&mut self.session, keys, &purpose, self.rng)?;
+        let count = (epochs.end - epochs.start) as usize * sboxes(self.plan.scheme());
+        let mut tuples = Tuples::generate(attempt, count)?;
+        let mut opened = table::compute(self.plan, keys, record, epochs, &mut tuples)?;
+        tuples.open(Kind::Table, &mut opened)?;
+        drop(tuples);
+        self.agree_on(record, &opened)?;
+        table::append(self.plan, keys.backend, record, &opened, table)
+    }
+
+    /// Opens the old masks minus the new ones, and adds that to the offsets.
+    fn refresh(
+        &mut self,
+        old: &Old,
+        keys: &Keys,
+        record: &mut Record,
+        epochs: Range<u64>,
+        table: &mut Table,
+    ) -> Result<()> {
+        let (before, after) = (Layout::of(self.plan, old.record), Layout::of(self.plan, record));
+        let (count, len) = ((epochs.end - epochs.start) as usize, after.masks_len());
+        let mut differences = Secret::zeroed(count * len);
+        for (difference, epoch) in differences.chunks_mut(len).zip(epochs.clone()) {
+            difference.copy_from_slice(&before.masks(&old.keys, old.record, epoch));
+            vector::sub(difference, &after.masks(keys, record, epoch));
+        }
+        self.session.open(Kind::Table, keys.quorum.f, &mut differences)?;
+
+        let mut rows = vec![Fp::ZERO; count * after.row_len()];
+        let pairs = rows.chunks_mut(after.row_len()).zip(differences.chunks(len));
+        for ((row, difference), epoch) in pairs.zip(epochs.clone()) {
+            old.table.read(before.row_at(epoch), &mut row[..before.row_len()])?;
+            vector::add(&mut row[after.commitment().end..], difference);
+        }
+        self.agree_on(record, &rows)?;
+        record.next = epochs.end;
+        table.write(after.row_at(epochs.start), &rows)
+    }
+
+    fn agree_on(&mut self, record: &Record, elements: &[Fp]) -> Result<()> {
+        let mut hash = record.id;
+        absorb(self.session.backend, &mut hash, elements);
+        self.session.agree(Kind::AgreeTable, &hash)
+    }
+
+    /// Nobody signs before its table is durable, and nobody erases anything before all have signed.
+    fn certify(&mut self, mut record: Record) -> Result<Record> {
+        let statement = record.statement();
+        self.session.agree(Kind::AgreeRecord, &statement)?;
+        self.vault.save(&record)?;
+        let all = self.session.announce(Kind::Signature, &self.vault.endorse(&statement)[..])?;
+        record.endorsements = all.iter().map(|signature| signature.as_chunks().0[0]).collect();
+        if let Some(member) = first_not_endorsing(self.vault, &record) {
+            return Err(Error::Malformed(member, Kind::Signature));
+        }
+        self.vault.commit(&record)?;
+        Ok(record)
+    }
+}
+
+/// The first member whose signature in the record is wrong.
+fn first_not_endorsing(vault: &dyn Vault, record: &Record) -> Option<usize> {
+    let statement = record.statement();
+    let mut signatures = (1..).zip(&record.endorsements);
+    signatures.find(|(member, by)| !vault.is_endorsed(*member, &statement, by)).map(|x| x.0)
+}

@@ -1,0 +1,173 @@
+//! Rounds among all members: every one sends to every other, then waits for all.
+
+use core::fmt;
+use std::sync::Arc;
+
+use mpcith_field::ct::{declassify, declassify_slice};
+use mpcith_field::{Backend, Secret};
+use mpcith_xmss::field::Fp;
+
+use crate::error::{Error, Result};
+use crate::quorum::Quorum;
+use crate::shamir::{combine, weights};
+use crate::stream::{TILE, pack, unpack};
+
+macro_rules! kinds {
+    ($($name:ident: $text:literal,)*) => {
+        /// What a round's messages hold. The order is part of the wire format.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        pub enum Kind {
+            $(#[doc = $text] $name,)*
+        }
+
+        impl Kind {
+            /// Every kind.
+            pub const ALL: &[Self] = &[$(Self::$name),*];
+        }
+
+        impl fmt::Display for Kind {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                f.write_str(match self { $(Self::$name => $text,)* })
+            }
+        }
+    };
+}
+
+kinds! {
+    Certificate: "the signatures on the current key",
+    Progress: "how far each member has come",
+    AgreeProgress: "comparing where to resume",
+    Contribution: "contributions to the shared keys",
+    Commitment: "commitments to the shared keys",
+    AgreeKeys: "comparing the shared keys",
+    Parameter: "opening the public parameter",
+    Nonce: "randomness for fresh masks",
+    AgreeNonce: "comparing that randomness",
+    Square: "opening masked squares",
+    ToRelay: "masked products, to their relay",
+    FromRelay: "masked products, from their relay",
+    Fold: "a step of the check of tuples",
+    AgreeTranscript: "comparing the check's transcript",
+    Verdict: "the end of the check of tuples",
+    Sbox: "opening masked inputs of S-boxes",
+    Table: "opening a piece of the table",
+    AgreeTable: "comparing a piece of the table",
+    AgreeRecord: "comparing the finished key",
+    Signature: "signing the finished key",
+}
+
+/// Private, authenticated links to all other members.
+pub trait Network {
+    /// One round. Slot i of both lists is for member i + 1, and this member's own is left alone.
+    /// Fills each of `incoming` with a message of exactly its length and of this kind, or fails.
+    fn exchange(
+        &mut self,
+        kind: Kind,
+        outgoing: &[Arc<Secret>],
+        incoming: &mut [Secret],
+    ) -> Result<()>;
+}
+
+/// One member's end of a run of the protocol.
+pub(crate) struct Session<'a> {
+    pub quorum: Quorum,
+    pub me: usize,
+    pub backend: Backend,
+    pub network: &'a mut dyn Network,
+}
+
+impl Session<'_> {
+    /// Sends each member its message, and returns each one's to this member, its own included.
+    pub fn exchange(
+        &mut self,
+        kind: Kind,
+        message_to: impl FnMut(usize) -> Arc<Secret>,
+        len_from: impl Fn(usize) -> usize,
+    ) -> Result<Vec<Arc<Secret>>> {
+        let outgoing: Vec<_> = (1..=self.quorum.n).map(message_to).collect();
+        let len = |member| if member == self.me { 0 } else { len_from(member) };
+        let mut incoming: Vec<_> = (1..=self.quorum.n).map(len).map(Secret::zeroed).collect();
+        self.network.exchange(kind, &outgoing, &mut incoming)?;
+        let mut incoming: Vec<_> = incoming.into_iter().map(Arc::new).collect();
+        incoming[self.me - 1] = outgoing[self.me - 1].clone();
+        Ok(incoming)
+    }
+
+    /// The same message to all. Nothing stops a cheater from sending different ones.
+    pub fn announce(&mut self, kind: Kind, message: impl Into<Secret>) -> Result<Vec<Arc<Secret>>> {
+        let message = Arc::new(message.into());
+        self.exchange(kind, |_| message.clone(), |_| message.len())
+    }
+
+    /// Returns only if every honest member has the same digest.
+    pub fn agree(&mut self, kind: Kind, digest: &[u8; 32]) -> Result<()> {
+        let theirs = self.announce(kind, &digest[..])?;
+        match theirs.iter().position(|theirs| theirs[..] != digest[..]) {
+            Some(index) => Err(Error::Disagreement(index + 1, kind)),
+            None => Ok(()),
+        }
+    }
+
+    /// Replaces shares by their values, or aborts unless all n lie on polynomials of that degree.
+    ///
+    /// If n - f > degree, the honest shares alone fix each polynomial and any lie is caught. Above
+    /// degree f, the shares must carry a fresh sharing of zero.
+    pub fn open(&mut self, kind: Kind, degree: usize, shares: &mut [Fp]) -> Result<()> {
+        let messages = self.announce(kind, pack(shares))?;
+        self.interpolate(kind, degree, &messages, shares)
+    }
+
+    /// [`Self::open`] in two rounds and n/2 times fewer bytes: each member opens one slice and
+    /// passes it on. A relay can lie at will, so this is only for values that are checked later.
+    pub fn open_by_relays(&mut self, degree: usize, shares: &mut [Fp]) -> Result<()> {
+        let (n, len) = (self.quorum.n, shares.len());
+        let slice = |member: usize| (member - 1) * len / n..member * len / n;
+        let mine = slice(self.me);
+        let to = |member| Arc::new(pack(&shares[slice(member)]));
+        let messages = self.exchange(Kind::ToRelay, to, |_| 4 * mine.len())?;
+        self.interpolate(Kind::ToRelay, degree, &messages, &mut shares[mine.clone()])?;
+
+        let opened = Arc::new(pack(&shares[mine]));
+        let messages =
+            self.exchange(Kind::FromRelay, |_| opened.clone(), |m| 4 * slice(m).len())?;
+        for (message, member) in messages.iter().zip(1..) {
+            if !unpack(self.backend, message, &mut shares[slice(member)]) {
+                return Err(Error::Malformed(member, Kind::FromRelay));
+            }
+        }
+        Ok(())
+    }
+
+    fn interpolate(
+        &self,
+        kind: Kind,
+        degree: usize,
+        messages: &[Arc<Secret>],
+        values: &mut [Fp],
+    ) -> Result<()> {
+        let (n, basis): (_, Vec<_>) = (self.quorum.n, (1..=degree + 1).collect());
+        let at_zero = weights(&basis, 0);
+        let at_others: Vec<_> = (degree + 2..=n).map(|member| weights(&basis, member)).collect();
+        let mut scratch = Secret::zeroed(n * TILE.min(values.len()));
+        for (tile, values) in values.chunks_mut(TILE).enumerate() {
+            let len = values.len();
+            for ((message, shares), member) in messages.iter().zip(scratch.chunks_mut(len)).zip(1..)
+            {
+                if !unpack(self.backend, &message[4 * TILE * tile..], shares) {
+                    return Err(Error::Malformed(member, kind));
+                }
+            }
+            for (weights, shares) in at_others.iter().zip(scratch.chunks(len).skip(degree + 1)) {
+                combine(self.backend, weights, scratch.chunks(len), values);
+                let pairs = values.iter().zip(shares);
+                let difference = pairs.fold(0, |all, (x, y)| all | x.montgomery() ^ y.montgomery());
+                if declassify(difference, "every member sees all of these shares") != 0 {
+                    return Err(Error::Inconsistent(kind));
+                }
+            }
+            combine(self.backend, &at_zero, scratch.chunks(len), values);
+        }
+        declassify_slice(values, "they are opened to every member");
+        Ok(())
+    }
+}

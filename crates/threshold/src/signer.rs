@@ -1,0 +1,166 @@
+//! A member's part in signing.
+//!
+//! Corrupt members already hold f shares, so one honest plain share would complete a secret. A
+//! member therefore *releases* a share only under a sharing of zero of degree q - 1 that is named
+//! by the message. Fewer than q - f honest releases under one name are uniformly random, and each
+//! honest member serves one message per epoch. As 2q > n + f, at most one message ever opens.
+//!
+//! The first step locks the epoch and releases its coin. The second derives rho from the coin, so
+//! that nobody knows where a message leads before a quorum is bound to it.
+
+use mpcith_field::Secret;
+use mpcith_field::ct::declassify_slice;
+use mpcith_xmss::VerifyingKey;
+use mpcith_xmss::chain::{sboxes_per_step, walk};
+use mpcith_xmss::encode::{Codeword, Encoder};
+use mpcith_xmss::field::Fp;
+use mpcith_xmss::prf::{digest, expand_many};
+use mpcith_xmss::vector;
+use rand_core::CryptoRng;
+
+use crate::attempt::Attempt;
+use crate::error::{Error, Result};
+use crate::locks::{Locks, claim, require};
+use crate::plan::Plan;
+use crate::prss::Keys;
+use crate::record::Record;
+use crate::session::{Network, Session};
+use crate::stream::pack;
+use crate::table::{self, Layout, Table};
+use crate::tuples::Tuples;
+
+/// The first rho from the coin that encodes the message.
+pub(crate) fn codeword(
+    key: &VerifyingKey,
+    epoch: u32,
+    message: &[u8; 32],
+    coin: &[u8],
+) -> Result<Codeword> {
+    let seed = digest("rho", &[&key.to_bytes(), &epoch.to_le_bytes(), message, coin]);
+    let (hasher, len) = (key.hasher(), key.scheme().params().rho);
+    let derive = |first, out: &mut [Fp]| expand_many(hasher.backend, &[&seed], first, len, out);
+    Ok(Encoder::new(hasher, epoch, message).search(derive).ok_or(mpcith_xmss::Error::NoEncoding)?)
+}
+
+/// A member's answer to either step.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Reply {
+    /// The same from every honest member: the root, the parameter and the coin's commitment, or
+    /// else the path. Whoever combines the replies thus needs no table.
+    pub public: Vec<Fp>,
+    /// The release of the coin, or else of the chain values.
+    pub release: Vec<Fp>,
+}
+
+/// Links to all other members, and randomness.
+pub type Peers<'a> = (&'a mut dyn Network, &'a mut dyn CryptoRng);
+
+/// One member with its current generation.
+pub struct Signer {
+    plan: Plan,
+    layout: Layout,
+    record: Record,
+    public: VerifyingKey,
+    keys: Keys,
+    table: Box<Table>,
+}
+
+impl Signer {
+    /// Reads the whole table, and fails unless it is the record's.
+    pub fn new(plan: &Plan, record: Record, keys: Keys, table: Box<Table>) -> Result<Self> {
+        table::verify(plan, keys.backend, &record, &*table, None)?;
+        let (layout, public) = (Layout::of(plan, &record), record.public_key(plan, keys.backend));
+        Ok(Self { plan: *plan, layout, record, public, keys, table })
+    }
+
+    /// The generation's record.
+    pub fn record(&self) -> &Record {
+        &self.record
+    }
+
+    /// The first step.
+    pub fn lock(&self, locks: &dyn Locks, epoch: u32, message: &[u8; 32]) -> Result<Reply> {
+        let (row, secrets) = self.read(epoch)?;
+        claim(locks, epoch, message)?;
+        let public =
+            [&self.record.root, &self.record.parameter[..], &row[self.layout.commitment()]];
+        let coin = secrets[self.layout.coin()].into();
+        Ok(Reply {
+            public: public.concat(),
+            release: self.release(epoch, message, &[b"coin"], coin),
+        })
+    }
+
+    /// The second step. It calls `peers` only if the stride leaves chain positions to compute.
+    pub fn sign<'a>(
+        &self,
+        locks: &dyn Locks,
+        (epoch, message): (u32, &[u8; 32]),
+        coin: &[Fp],
+        peers: impl FnOnce() -> Result<Peers<'a>>,
+    ) -> Result<Reply> {
+        let (row, secrets) = self.read(epoch)?;
+        require(locks, epoch, message)?;
+        let (hasher, params, layout) = (self.public.hasher(), self.plan.params(), self.layout);
+        let n = params.digest;
+        if coin.len() != n || table::commit(hasher, epoch, coin) != row[layout.commitment()] {
+            return Err(Error::WrongCoin(epoch));
+        }
+        let coin = pack(coin);
+        let digits = codeword(&self.public, epoch, message, &coin)?.digits;
+
+        let spans: Vec<_> = digits.iter().map(|&digit| layout.stored_below(digit)..digit).collect();
+        let mut values = Secret::zeroed(params.chains * n);
+        for (i, (value, span)) in values.chunks_mut(n).zip(&spans).enumerate() {
+            let is_end = span.start == params.base - 1;
+            let all =
+                if is_end { &row[layout.ends()] } else { &secrets[layout.position(span.start)] };
+            value.copy_from_slice(&all[i * n..][..n]);
+        }
+
+        // A walk gives other shares of the same values each time, so its mask must be new too.
+        let mut walk_id = [0; 32];
+        let steps: usize = spans.iter().map(|span| span.len()).sum();
+        if steps > 0 {
+            let (network, rng) = peers()?;
+            let Keys { quorum, me, backend, .. } = self.keys;
+            let mut session = Session { quorum, me, backend, network };
+            let purpose = [&self.record.id[..], &epoch.to_le_bytes(), message];
+            let attempt = Attempt::begin(&mut session, &self.keys, &purpose, rng)?;
+            walk_id = attempt.id;
+            let mut tuples = Tuples::generate(attempt, steps * sboxes_per_step(hasher.scheme))?;
+            walk(hasher, epoch, &mut values, &spans, &mut tuples)?;
+        }
+        let release = self.release(epoch, message, &[b"values", &coin, &walk_id], values);
+        Ok(Reply { public: self.plan.tree.path(epoch, &*self.table)?, release })
+    }
+
+    /// An epoch's row, and shares of its secrets, laid out as the masks are.
+    fn read(&self, epoch: u32) -> Result<(Vec<Fp>, Secret<Fp>)> {
+        if !self.plan.tree.epochs().contains(&epoch) {
+            return Err(mpcith_xmss::Error::OutsideWindow(epoch).into());
+        }
+        if u64::from(epoch) < self.record.floor {
+            return Err(Error::BelowFloor(epoch));
+        }
+        let mut row = vec![Fp::ZERO; self.layout.row_len()];
+        self.table.read(self.layout.row_at(epoch.into()), &mut row)?;
+        let mut secrets = self.layout.masks(&self.keys, &self.record, epoch.into());
+        let offsets = &row[self.layout.commitment().end..];
+        vector::add(&mut secrets[..offsets.len()], offsets);
+        Ok((row, secrets))
+    }
+
+    fn release(
+        &self,
+        epoch: u32,
+        message: &[u8; 32],
+        step: &[&[u8]],
+        mut shares: Secret<Fp>,
+    ) -> Vec<Fp> {
+        let tag = [&self.record.id[..], &epoch.to_le_bytes(), message, &digest("step", step)];
+        self.keys.add_zero(&digest("release", &tag), self.plan.quorum.q - 1, &mut shares);
+        declassify_slice(&shares, "a release says nothing unless a quorum has locked the message");
+        shares.to_vec()
+    }
+}

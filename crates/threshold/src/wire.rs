@@ -1,0 +1,209 @@
+//! The frames on a link: a version byte, a type byte, a little-endian `u32` length, and a body.
+
+use mpcith_xmss::field::{self, Fp};
+use zeroize::Zeroizing;
+
+use crate::error::{Error, Result};
+use crate::record::take;
+use crate::session::Kind;
+use crate::signer::Reply;
+
+const VERSION: u8 = 1;
+/// What precedes each body.
+pub type Header = [u8; 6];
+/// The longest body. A round's message takes as many frames as it needs.
+pub const MAX_BODY: usize = 1 << 18;
+/// The longest reason for a refusal, in bytes.
+const MAX_REASON: usize = 600;
+/// The type of the first kind of round.
+const ROUNDS: u8 = 64;
+
+/// What a member says of its key.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Status {
+    /// The number of refreshes so far.
+    pub generation: u32,
+    /// Whether a dealer has seen the key.
+    pub dealt: bool,
+    /// The first epoch above the floor and above every lock.
+    pub next: u64,
+    /// The SSZ bytes.
+    pub public_key: Vec<u8>,
+}
+
+/// One frame.
+#[derive(Clone, PartialEq, Eq)]
+#[allow(missing_docs)]
+pub enum Frame {
+    /// The caller's first frame. A member that wants to run rounds names their session.
+    Hello { plan: [u8; 32], session: Option<[u8; 32]> },
+    /// A refusal or an abort, with its reason in printable ASCII.
+    Refusal(String),
+    /// Signing's first step.
+    Lock { epoch: u32, message: [u8; 32] },
+    /// Its second. The nonce tells apart the sessions of requests that run at the same time.
+    Sign { epoch: u32, message: [u8; 32], nonce: [u8; 16], coin: Vec<Fp> },
+    /// The answer to either step.
+    Reply(Reply),
+    /// Asks for a [`Status`].
+    Query,
+    /// The answer to a query.
+    Status(Status),
+    /// A piece of a round's message.
+    Round(Kind, Zeroizing<Vec<u8>>),
+}
+
+/// The length of the body that follows. It is checked before any of the body is read.
+pub fn body_len(header: &Header) -> Result<usize> {
+    let [version, _, len @ ..] = *header;
+    if version != VERSION {
+        return Err(Error::UnknownVersion("a frame", version));
+    }
+    match u32::from_le_bytes(len) as usize {
+        len @ ..=MAX_BODY => Ok(len),
+        len => Err(Error::Io(format!("a frame of {len} bytes is over the limit of {MAX_BODY}"))),
+    }
+}
+
+fn frame(kind: u8, parts: &[&[u8]]) -> Zeroizing<Vec<u8>> {
+    let len = (parts.iter().map(|part| part.len()).sum::<usize>() as u32).to_le_bytes();
+    Zeroizing::new([&[&[VERSION, kind][..], &len], parts].concat().concat())
+}
+
+/// The header of a [`Frame::Round`], for bodies that are best not copied.
+pub fn round_header(kind: Kind, len: usize) -> Header {
+    let [a, b, c, d] = (len as u32).to_le_bytes();
+    [VERSION, ROUNDS + kind as u8, a, b, c, d]
+}
+
+fn elements(elements: &[Fp]) -> Vec<u8> {
+    let mut bytes = vec![];
+    field::encode(elements, &mut bytes);
+    bytes
+}
+
+fn is_printable(c: char) -> bool {
+    matches!(c, ' '..='~')
+}
+
+impl Frame {
+    /// A refusal, with the reason cut down to what a frame carries.
+    pub fn refusal(reason: impl ToString) -> Self {
+        let printable = |c| if is_printable(c) { c } else { '?' };
+        Self::Refusal(reason.to_string().chars().map(printable).take(MAX_REASON).collect())
+    }
+
+    /// The header and the body.
+    pub fn encode(&self) -> Zeroizing<Vec<u8>> {
+        match self {
+            Self::Hello { plan, session } => frame(0, &[plan, session.as_slice().as_flattened()]),
+            Self::Refusal(reason) => frame(1, &[reason.as_bytes()]),
+            Self::Lock { epoch, message } => frame(2, &[&epoch.to_le_bytes(), message]),
+            Self::Sign { epoch, message, nonce, coin } => {
+                frame(3, &[&epoch.to_le_bytes(), message, nonce, &elements(coin)])
+            }
+            Self::Reply(Reply { public, release }) => frame(
+                4,
+                &[&(public.len() as u16).to_le_bytes(), &elements(public), &elements(release)],
+            ),
+            Self::Query => frame(5, &[]),
+            Self::Status(Status { generation, dealt, next, public_key }) => {
+                let (generation, next) = (generation.to_le_bytes(), next.to_le_bytes());
+                frame(6, &[&generation, &[u8::from(*dealt)], &next, public_key])
+            }
+            Self::Round(kind, body) => frame(ROUNDS + *kind as u8, &[body]),
+        }
+    }
+
+    /// Undoes [`Self::encode`]. A frame has one encoding.
+    pub fn decode(header: &Header, body: &[u8]) -> Result<Self> {
+        let frame = (body_len(header)? == body.len()).then(|| Self::parse(header[1], body));
+        frame
+            .flatten()
+            .ok_or_else(|| Error::Io(format!("a frame of type {} is malformed", header[1])))
+    }
+
+    fn parse(kind: u8, mut body: &[u8]) -> Option<Self> {
+        let body = &mut body;
+        let rest = core::mem::take::<&[u8]>;
+        let frame = match kind {
+            0 => Self::Hello { plan: take(body)?, session: take(body) },
+            1 => {
+                let reason = str::from_utf8(rest(body)).ok()?;
+                let fits = reason.len() <= MAX_REASON && reason.chars().all(is_printable);
+                Self::Refusal(fits.then(|| reason.into())?)
+            }
+            2 => Self::Lock { epoch: u32::from_le_bytes(take(body)?), message: take(body)? },
+            3 => {
+                let (epoch, message) = (u32::from_le_bytes(take(body)?), take(body)?);
+                Self::Sign { epoch, message, nonce: take(body)?, coin: field::decode(rest(body))? }
+            }
+            4 => {
+                let len = 4 * usize::from(u16::from_le_bytes(take(body)?));
+                let public = field::decode(body.split_off(..len)?)?;
+                Self::Reply(Reply { public, release: field::decode(rest(body))? })
+            }
+            5 => Self::Query,
+            6 => {
+                let generation = u32::from_le_bytes(take(body)?);
+                let [dealt @ (0 | 1)] = take(body)? else { return None };
+                let (dealt, next) = (dealt == 1, u64::from_le_bytes(take(body)?));
+                let public_key = Some(rest(body)).filter(|key| key.len() <= 64)?.into();
+                Self::Status(Status { generation, dealt, next, public_key })
+            }
+            _ => {
+                let kind = Kind::ALL.get(usize::from(kind.checked_sub(ROUNDS)?))?;
+                Self::Round(*kind, rest(body).to_vec().into())
+            }
+        };
+        body.is_empty().then_some(frame)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::fuzz;
+
+    fn samples() -> Vec<Frame> {
+        let (epoch, message, elements) = (7, [1; 32], vec![Fp::new(2), -Fp::ONE]);
+        vec![
+            Frame::Hello { plan: [1; 32], session: None },
+            Frame::Hello { plan: [1; 32], session: Some([2; 32]) },
+            Frame::refusal("no\x1b[2J\n"),
+            Frame::Lock { epoch, message },
+            Frame::Sign { epoch, message, nonce: [3; 16], coin: elements.clone() },
+            Frame::Reply(Reply { public: vec![Fp::ONE], release: elements }),
+            Frame::Query,
+            Frame::Status(Status { generation: 1, dealt: true, next: 9, public_key: vec![4; 52] }),
+            Frame::Round(Kind::Signature, vec![5; 9].into()),
+        ]
+    }
+
+    #[test]
+    fn frames_round_trip_and_no_edit_gives_a_second_encoding() {
+        for frame in samples() {
+            let bytes = frame.encode();
+            let (header, body) = bytes.split_first_chunk().unwrap();
+            assert!(Frame::decode(header, body).unwrap() == frame);
+            for at in 0..bytes.len() {
+                assert!(!fuzz(&bytes[..at]));
+                for change in [1, 2, 4, 0x40, 0x80, 0xff] {
+                    let mut edited = bytes.to_vec();
+                    edited[at] ^= change;
+                    assert!(!fuzz(&edited) || at == 1 || at >= 6);
+                }
+            }
+        }
+    }
+
+    #[test]
+    fn other_versions_long_bodies_and_control_characters_are_refused() {
+        assert_eq!(body_len(&round_header(Kind::Sbox, MAX_BODY)), Ok(MAX_BODY));
+        let error = body_len(&round_header(Kind::Sbox, MAX_BODY + 1)).unwrap_err();
+        assert!(error.to_string().contains("over the limit"));
+        assert_eq!(body_len(&[2, 0, 0, 0, 0, 0]), Err(Error::UnknownVersion("a frame", 2)));
+        assert!(!fuzz(&Frame::Refusal("\x1b".into()).encode()));
+        assert!(fuzz(&Frame::refusal("é".repeat(1000)).encode()));
+    }
+}
