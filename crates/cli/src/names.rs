@@ -31,9 +31,12 @@ impl TypedValueParser for SchemeParser {
 
 fn unknown(name: &str) -> String {
     let name: String = name.to_ascii_lowercase().chars().take(64).collect();
-    // A tie, as for a name that lacks its version, goes to the better standing.
-    let nearest = Scheme::all().min_by_key(|scheme| {
-        (strsim::damerau_levenshtein(&name, scheme.name()), crate::schemes::standing(*scheme))
+    let nearest = Scheme::all().min_by_key(|&scheme| {
+        // The specifications leave the version out of a name, as in FAEST-128s.
+        let has_part = |part| scheme.name().split('-').any(|own| own == part);
+        let abridged = name.split(['-', '_']).all(has_part);
+        let distance = if abridged { 0 } else { strsim::damerau_levenshtein(&name, scheme.name()) };
+        (distance, crate::schemes::standing(scheme))
     });
     let guess = nearest.map(|scheme| format!("did you mean {scheme}? ")).unwrap_or_default();
     format!("unknown scheme; {guess}`mpcith-sign schemes` lists them all")

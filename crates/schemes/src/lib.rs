@@ -39,7 +39,6 @@
 //! | `serde` | no | keys, signatures and schemes as strings or bytes |
 //! | `parallel` | no | rayon's threads for batches and for large signatures |
 #![no_std]
-#![allow(dead_code, unused_macros, unused_imports)]
 
 extern crate alloc;
 #[cfg(feature = "std")]

@@ -1,0 +1,19 @@
+//! The derivations of `docs/formats.md`, written again without the product's code.
+
+use shake::{ExtendableOutput, Shake256, Update, XofReader};
+
+/// Each field after its length as 8 little-endian bytes.
+pub fn frame(fields: &[&[u8]]) -> Vec<u8> {
+    let mut framed = Vec::with_capacity(fields.iter().map(|field| 8 + field.len()).sum());
+    for field in fields {
+        framed.extend((field.len() as u64).to_le_bytes());
+        framed.extend(*field);
+    }
+    framed
+}
+
+/// The output stream of SHAKE256 on the framed fields.
+pub fn derive(fields: &[&[u8]]) -> impl FnMut(&mut [u8]) + use<> {
+    let mut reader = Shake256::default().chain(frame(fields)).finalize_xof();
+    move |out| reader.read(out)
+}
