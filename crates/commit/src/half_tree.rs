@@ -7,15 +7,15 @@
 
 use alloc::{boxed::Box, sync::Arc, vec, vec::Vec};
 
+use mpcith_field::Backend;
 use mpcith_field::bits::array;
-use mpcith_field::{Backend, Secret};
 use mpcith_symmetric::ccr;
 use mpcith_symmetric::keccak::{Mode, Output, Part, Sponge};
 use mpcith_symmetric::prg::{Counter, Prg};
 use mpcith_symmetric::rijndael::{Cipher, Schedules};
 
 use crate::layout::{Layout, Place, Shape};
-use crate::parts::{Expansion, LeafRule, PIECE, Rules, runs};
+use crate::parts::{Expansion, LeafRule, Rules, runs};
 use crate::sealed::Construction;
 
 /// A half-tree for each vector. The salt may have any length.
@@ -88,41 +88,19 @@ impl Keys {
     }
 }
 
-/// Writes `left[i] ‖ right[i]` for each `i`, with `left[i]` also added to the right if asked.
-fn pair_up(len: usize, left: &[u8], right: &[u8], add_left: bool, out: &mut [u8]) {
-    fn sized<const L: usize>(left: &[u8], right: &[u8], mask: u8, out: &mut [u8]) {
-        let pairs = out.as_chunks_mut::<L>().0.as_chunks_mut::<2>().0;
-        for ((left, right), pair) in
-            left.as_chunks().0.iter().zip(right.as_chunks::<L>().0).zip(pairs)
-        {
-            *pair = [*left, core::array::from_fn(|i| right[i] ^ (left[i] & mask))];
-        }
-    }
-    let mask = if add_left { 0xff } else { 0 };
-    match len {
-        16 => sized::<16>(left, right, mask, out),
-        24 => sized::<24>(left, right, mask, out),
-        _ => sized::<32>(left, right, mask, out),
-    }
-}
-
 impl Expansion for Arc<Keys> {
     /// A root's children come from the PRG. Below, `X` has the children `H(X)` and `H(X) ⊕ X`.
     fn expand(&self, places: &[Place], parents: &[u8], children: &mut [u8]) {
         let len = self.shape.seed_len;
-        let mut scratch = Secret::zeroed(2 * places.len().min(PIECE) * len);
         for (at, run) in runs(places, |place| (place.tree(), place.level())) {
             let (tree, level, size) = (run[0].tree(), run[0].level(), run.len() * len);
             let (parents, children) =
                 (&parents[at * len..][..size], &mut children[2 * at * len..][..2 * size]);
             if level == 0 {
                 self.prg(&self.ivs[tree][0], 2 * len).expand(parents, children, 2 * len);
-                continue;
+            } else {
+                ccr::children(self.cipher(tree, level), parents, children);
             }
-            let (sigmas, hashes) = scratch[..2 * size].split_at_mut(size);
-            ccr::sigma(len, parents, sigmas);
-            ccr::hash(self.cipher(tree, level), sigmas, hashes);
-            pair_up(len, hashes, parents, true, children);
         }
     }
 }
@@ -131,17 +109,12 @@ impl LeafRule for Arc<Keys> {
     /// The seed is `H_s(X)` and the commitment `H_a(X) ‖ H_b(X)`.
     fn commit(&self, entries: &[Place], nodes: &[u8], seeds: &mut [u8], commitments: &mut [u8]) {
         let len = self.shape.seed_len;
-        let mut scratch = Secret::zeroed(3 * entries.len().min(PIECE) * len);
         for (at, run) in runs(entries, Place::tree) {
-            let (tree, size) = (run[0].tree(), run.len() * len);
+            let (tree, nodes) = (run[0].tree(), &nodes[at * len..][..run.len() * len]);
             let cipher = |n: usize| self.cipher(tree, self.shape.depth(tree) + n);
-            let (sigmas, halves) = scratch[..3 * size].split_at_mut(size);
-            let (first, second) = halves.split_at_mut(size);
-            ccr::sigma(len, &nodes[at * len..][..size], sigmas);
-            ccr::hash(cipher(0), sigmas, &mut seeds[at * len..][..size]);
-            ccr::hash(cipher(1), sigmas, first);
-            ccr::hash(cipher(2), sigmas, second);
-            pair_up(len, first, second, false, &mut commitments[2 * at * len..]);
+            ccr::hash(cipher(0), nodes, &mut seeds[at * len..], len);
+            ccr::hash(cipher(1), nodes, &mut commitments[2 * at * len..], 2 * len);
+            ccr::hash(cipher(2), nodes, &mut commitments[(2 * at + 1) * len..], 2 * len);
         }
     }
 }

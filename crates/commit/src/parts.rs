@@ -53,13 +53,18 @@ pub(crate) fn take_column(rows: &[u8], stride: usize, offset: usize, len: usize,
     }
 }
 
-/// Splits `places` into runs of at most [`PIECE`] with the same `key`, each with its start.
+/// Splits sorted `places` into runs of at most [`PIECE`] with the same `key`, each with its start.
 pub(crate) fn runs<K: PartialEq>(
     places: &[Place],
     key: impl Fn(Place) -> K,
 ) -> impl Iterator<Item = (usize, &[Place])> {
-    let runs = places.chunk_by(move |&a, &b| key(a) == key(b)).flat_map(|run| run.chunks(PIECE));
-    runs.scan(0, |next, run| Some((core::mem::replace(next, *next + run.len()), run)))
+    let mut next = 0;
+    core::iter::from_fn(move || {
+        let (start, first) = (next, key(*places.get(next)?));
+        let piece = &places[start..places.len().min(start + PIECE)];
+        next += piece.partition_point(|&place| key(place) == first);
+        Some((start, &places[start..next]))
+    })
 }
 
 /// The two children are the halves of a PRG output.

@@ -47,10 +47,26 @@ impl<A: Addition> Fold<A> {
     /// Adds the rows of leaves `first..`, and uses `rows` as scratch space. Their number is a
     /// power of two that divides `first`.
     pub fn push(&mut self, backend: Backend, first: usize, rows: &mut [u8]) {
+        self.push_above(backend, 0, first, rows);
+    }
+
+    /// [`Self::push`] of rows that are each the sum of four leaves. What those give to bits 0 and
+    /// 1 goes to [`Self::add_to_sides`].
+    pub fn push_sums_of_four(&mut self, backend: Backend, first: usize, rows: &mut [u8]) {
+        self.push_above(backend, 2, first / 4, rows);
+    }
+
+    /// Adds a row to each of the lowest bits' sums.
+    pub fn add_to_sides(&mut self, rows: &[u8]) {
+        add_into::<A>(&mut self.sums[self.width..], rows);
+    }
+
+    fn push_above(&mut self, backend: Backend, bits: usize, first: usize, rows: &mut [u8]) {
         let count = rows.len() / self.width;
         assert!(count.is_power_of_two() && first.is_multiple_of(count));
-        let (sums, width) = (&mut self.sums[..], self.width);
-        dispatch!(backend, _ => push::<A>(sums, width, first, rows));
+        let (total, sides) = self.sums.split_at_mut(self.width);
+        let sides = &mut sides[bits * total.len()..];
+        dispatch!(backend, _ => push::<A>(total, sides, first, rows));
     }
 
     /// Adds everything that `other` has been given.
@@ -86,8 +102,8 @@ fn add<A: Addition>(a: &Chunk, b: &Chunk) -> Chunk {
 
 /// Each pass settles two bits and leaves a quarter of the rows, in place.
 #[inline(always)]
-fn push<A: Addition>(sums: &mut [u8], width: usize, first: usize, rows: &mut [u8]) {
-    let (total, mut sides) = sums.split_at_mut(width);
+fn push<A: Addition>(total: &mut [u8], mut sides: &mut [u8], first: usize, rows: &mut [u8]) {
+    let width = total.len();
     let (mut count, mut index) = (rows.len() / width, first);
     while count >= 4 {
         for column in (0..width).step_by(ROW_ALIGN) {

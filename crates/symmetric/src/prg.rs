@@ -3,10 +3,29 @@
 use alloc::vec::Vec;
 use core::ops::Range;
 
-use mpcith_field::bits::array;
+use mpcith_field::bits::{array, array_mut};
+use mpcith_field::fold::{Fold, Xor};
 use mpcith_field::{Backend, Secret, dispatch};
 
-use crate::rijndael::{Schedules, bitsliced, hardware};
+use crate::rijndael::hardware::{self, Rows, SumsOfFour};
+use crate::rijndael::{Schedules, bitsliced};
+
+/// Evaluates `body` with the key's length as constants, in bytes and in words.
+macro_rules! by_key_len {
+    ($len:expr, $bytes:ident, $words:ident => $body:expr) => {
+        by_key_len!(@each $len, $bytes, $words, $body, 16 24 32)
+    };
+    (@each $len:expr, $bytes:ident, $words:ident, $body:expr, $($size:literal)*) => {
+        match $len {
+            $($size => {
+                const $bytes: usize = $size;
+                const $words: usize = $size / 4;
+                $body
+            })*
+            _ => unreachable!("AES has no key of that size"),
+        }
+    };
+}
 
 /// How the input block of AES follows from the IV.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -81,10 +100,15 @@ impl BigEndianStream {
             let (kept, at) = (self.unread.len(), self.unread.len().next_multiple_of(64));
             self.buffer.copy_within(self.unread.clone(), at - kept);
             let fresh = &mut self.buffer[at..][..(len - kept).next_multiple_of(Self::STEP)];
-            for (block, n) in fresh.as_chunks_mut().0.iter_mut().zip(self.blocks..) {
-                *block = u128::from(n).to_be_bytes();
-            }
-            self.schedule.cipher(0).encrypt(fresh);
+            let cipher = self.schedule.cipher(0);
+            dispatch!(cipher.backend,
+                portable => {
+                    for (block, n) in fresh.as_chunks_mut().0.iter_mut().zip(self.blocks..) {
+                        *block = u128::from(n).to_be_bytes();
+                    }
+                    cipher.encrypt(fresh);
+                },
+                isa => hardware::encrypt_counters(isa, cipher.round_keys().as_chunks().0, self.blocks, fresh));
             self.blocks += fresh.len() as u64 / 16;
             self.unread = at - kept..at + fresh.len();
         }
@@ -106,6 +130,9 @@ pub struct Prg {
 }
 
 impl Prg {
+    /// The rows of scratch space that [`Self::fold`] needs.
+    pub const FOLD_ROWS: usize = 64;
+
     /// Stretches seeds of 16, 24 or 32 bytes to `len` bytes.
     pub fn new(
         backend: Backend,
@@ -114,7 +141,7 @@ impl Prg {
         iv: &[u8; 16],
         len: usize,
     ) -> Self {
-        let inputs = (0..len.div_ceil(16)).map(|n| counter.block(iv, n)).collect();
+        let inputs = (0..len.div_ceil(16).max(2)).map(|n| counter.block(iv, n)).collect();
         Self { backend, seed_len, len, inputs, word: u32::from_le_bytes(*array(iv, 12)), tweak: 0 }
     }
 
@@ -153,7 +180,7 @@ impl Prg {
 
     /// Runs whole groups in place, and the rest, or outputs that end within a block, on copies.
     fn expand_piece(&self, seeds: &[u8], tweaks: &[u8], out: &mut [u8], stride: usize) {
-        let group = dispatch!(self.backend, portable => 1, isa => hardware::keys_at_once(isa));
+        let group = self.keys_at_once();
         let (count, whole_blocks) = (seeds.len() / self.seed_len, 16 * self.inputs.len());
         let direct = if stride >= whole_blocks { count / group * group } else { 0 };
         let (seeds, rest) = seeds.split_at(direct * self.seed_len);
@@ -173,19 +200,49 @@ impl Prg {
         }
     }
 
-    fn encrypt(&self, keys: &[u8], tweaks: &[u8], out: &mut [u8], stride: usize) {
-        macro_rules! sized {
-            ($bytes:literal) => {
-                dispatch!(self.backend,
-                    portable => bitsliced::encrypt_many::<$bytes>(keys, tweaks, &self.inputs, out, stride),
-                    isa => hardware::encrypt_many::<_, { $bytes / 4 }>(isa, keys, tweaks, &self.inputs, out, stride))
-            };
+    fn encrypt(&self, keys: &[u8], tweaks: &[u8], bytes: &mut [u8], stride: usize) {
+        by_key_len!(self.seed_len, LEN, WORDS => dispatch!(self.backend,
+            portable => bitsliced::encrypt_many::<LEN>(keys, tweaks, &self.inputs, bytes, stride),
+            isa => hardware::encrypt_many::<_, WORDS>(isa, keys, tweaks, &self.inputs, &mut Rows { bytes, stride })));
+    }
+
+    /// Gives `fold` the outputs of `seeds` as its rows `first..`. Their number is a power of two
+    /// that divides `first`. `scratch` has room for [`Self::FOLD_ROWS`] rows.
+    pub fn fold(&self, seeds: &[u8], first: usize, fold: &mut Fold<Xor>, scratch: &mut [u8]) {
+        let (count, width) = (seeds.len() / self.seed_len, fold.total().len());
+        let set = self.keys_at_once();
+        if set == 1 || count < set {
+            for (n, seeds) in seeds.chunks(Self::FOLD_ROWS * self.seed_len).enumerate() {
+                let rows = &mut scratch[..seeds.len() / self.seed_len * width];
+                self.expand(seeds, rows, width);
+                fold.push(self.backend, first + n * Self::FOLD_ROWS, rows);
+            }
+            return;
         }
-        match self.seed_len {
-            16 => sized!(16),
-            24 => sized!(24),
-            32 => sized!(32),
-            _ => unreachable!("AES has no key of that size"),
+
+        const PIECE: usize = 2 * Prg::FOLD_ROWS;
+        let tweaks = [(self.word.wrapping_add(self.tweak) ^ self.word).to_le_bytes(); PIECE];
+        let (totals, rest) = scratch.split_at_mut(PIECE / 4 * width);
+        let (sides, rest) = rest.split_at_mut(2 * 4 * set * self.inputs.len());
+        sides.fill(0);
+        for (n, keys) in seeds.chunks(PIECE * self.seed_len).enumerate() {
+            let bytes = &mut totals[..keys.len() / self.seed_len / 4 * width];
+            let sink = &mut SumsOfFour { totals: Rows { bytes, stride: width }, sides };
+            by_key_len!(self.seed_len, _LEN, WORDS => dispatch!(self.backend,
+                portable => unreachable!("its sets are single keys"),
+                isa => hardware::encrypt_many::<_, WORDS>(isa, keys, tweaks.as_flattened(), &self.inputs, sink)));
+            fold.push_sums_of_four(self.backend, first + n * PIECE, sink.totals.bytes);
         }
+        // Each side of each block is still spread over the lanes of a vector.
+        for (n, lanes) in sides.chunks_exact(4 * set).enumerate() {
+            let sum =
+                lanes.as_chunks().0.iter().fold(0, |sum, &lane| sum ^ u128::from_ne_bytes(lane));
+            *array_mut(rest, n % 2 * width + n / 2 * 16) = sum.to_ne_bytes();
+        }
+        fold.add_to_sides(&rest[..2 * width]);
+    }
+
+    fn keys_at_once(&self) -> usize {
+        dispatch!(self.backend, portable => 1, isa => hardware::keys_at_once(isa))
     }
 }

@@ -14,9 +14,6 @@ use mpcith_symmetric::prg::Prg;
 
 use crate::engine::{Engine, Proof};
 
-/// The streams that are folded at a time.
-const ROWS: usize = 64;
-
 /// λ columns, the last `w` of them zero, and then the τ totals.
 pub struct Sums {
     pub bytes: Secret,
@@ -98,7 +95,7 @@ fn fold_leaves(engine: &Engine, trees: &Forest, iv: &[u8]) -> (Vec<u8>, Vec<Fold
     let mut folder = Folder::new(engine, trees);
     trees.leaves(0..shape.vectors, &mut |leaves| {
         absorb_each(&mut sponges[leaves.vectors.clone()], leaves.commitments);
-        folder.push(engine, &leaves);
+        folder.push(&leaves);
     });
     let mut digest = vec![0; 2 * shape.seed_len];
     for sponge in &mut sponges {
@@ -123,21 +120,14 @@ impl Folder {
         Self {
             prgs: (0..shape.vectors).map(|i| trees.seed_prg(i, len)).collect(),
             folds: (0..shape.vectors).map(|i| Fold::new(shape.depth(i), width)).collect(),
-            streams: Secret::zeroed(ROWS * width),
+            streams: Secret::zeroed(Prg::FOLD_ROWS * width),
         }
     }
 
-    fn push(&mut self, engine: &Engine, leaves: &Leaves) {
-        let (seed_len, width) = (engine.field().size(), self.streams.len() / ROWS);
-        let rows = ROWS.min(leaves.count);
-        let streams = &mut self.streams[..rows * width];
-        let vectors =
-            leaves.vectors.clone().zip(leaves.seeds.chunks_exact(leaves.count * seed_len));
-        for (i, seeds) in vectors {
-            for (n, seeds) in seeds.chunks_exact(rows * seed_len).enumerate() {
-                self.prgs[i].expand(seeds, streams, width);
-                self.folds[i].push(engine.backend, leaves.first + n * rows, streams);
-            }
+    fn push(&mut self, leaves: &Leaves) {
+        let per_vector = leaves.seeds.len() / leaves.vectors.len();
+        for (i, seeds) in leaves.vectors.clone().zip(leaves.seeds.chunks_exact(per_vector)) {
+            self.prgs[i].fold(seeds, leaves.first, &mut self.folds[i], &mut self.streams);
         }
     }
 }

@@ -93,6 +93,13 @@ register!(ZmmBlocks(__m512i), _mm512_xor_si512, _mm512_and_si512);
 register!(YmmWords(__m256i), _mm256_xor_si256, _mm256_and_si256);
 register!(ZmmWords(__m512i), _mm512_xor_si512, _mm512_and_si512);
 
+/// The bytes from the first to the last of `lanes` blocks that start `stride` apart. If that
+/// overflows, it is more than any slice has.
+#[inline(always)]
+fn span(lanes: usize, stride: usize) -> usize {
+    stride.saturating_mul(lanes - 1).saturating_add(16)
+}
+
 macro_rules! blocks {
     (
         $name:ident($raw:ty), $lanes:literal, $load:ident, $store:ident, $clmul:ident, $up:ident,
@@ -112,9 +119,11 @@ macro_rules! blocks {
 
             #[inline(always)]
             fn gather_blocks(bytes: &[u8], stride: usize) -> Self {
+                let bytes = &bytes[..span($lanes, stride)];
                 let mut lanes = [XmmBlocks::load(bytes).0; $lanes];
                 for (l, lane) in lanes.iter_mut().enumerate().skip(1) {
-                    *lane = XmmBlocks::load(array::<16>(bytes, l * stride)).0;
+                    // SAFETY: the block lies within the span, which was checked once for all lanes.
+                    *lane = unsafe { _mm_loadu_si128(bytes.as_ptr().add(l * stride).cast()) };
                 }
                 // SAFETY: a register is its 128-bit lanes in order.
                 Self(unsafe { core::mem::transmute::<[__m128i; $lanes], $raw>(lanes) })
@@ -148,8 +157,10 @@ macro_rules! blocks {
             fn scatter(self, bytes: &mut [u8], stride: usize) {
                 // SAFETY: a register is its 128-bit lanes in order.
                 let lanes = unsafe { core::mem::transmute::<$raw, [__m128i; $lanes]>(self.0) };
+                let bytes = &mut bytes[..span($lanes, stride)];
                 for (l, &lane) in lanes.iter().enumerate() {
-                    XmmBlocks(lane).store(array_mut::<16>(bytes, l * stride));
+                    // SAFETY: the block lies within the span, which was checked once for all lanes.
+                    unsafe { _mm_storeu_si128(bytes.as_mut_ptr().add(l * stride).cast(), lane) };
                 }
             }
 

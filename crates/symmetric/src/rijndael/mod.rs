@@ -102,7 +102,7 @@ impl Schedules {
 #[derive(Clone, Copy)]
 pub struct Cipher<'a> {
     pub(crate) backend: Backend,
-    block_len: usize,
+    pub(crate) block_len: usize,
     round_keys: &'a [u8],
 }
 

@@ -1,0 +1,207 @@
+//! Many blocks under one key.
+
+use core::hint::black_box;
+
+use mpcith_field::backend::{AesBlocks, Isa, MAX_BLOCK_LANES};
+use mpcith_field::bits::array;
+use mpcith_field::wipe;
+
+use super::{ahead_of_shift_rows, in_groups};
+use crate::rijndael::shift_rows_source;
+
+/// Vectors in flight: enough to hide the latency of a round.
+const WIDTH: usize = 8;
+/// The most bytes that they hold.
+const MAX_GROUP: usize = 16 * WIDTH * MAX_BLOCK_LANES;
+
+/// A wide block lies in two lanes, its first and its last 16 bytes. `[to][from]` takes what half
+/// `to` needs of half `from` for the wide ShiftRows.
+const fn wide_shuffles(block_len: usize) -> [[[u8; 16]; 2]; 2] {
+    let (mut sources, second, mut n) = ([[[0x80; 16]; 2]; 2], block_len - 16, 0);
+    while n < 32 {
+        let (to, i) = (n / 16, n % 16);
+        let source = shift_rows_source(block_len, to * second + i);
+        sources[to][source / 16][i] = (source - source / 16 * second) as u8;
+        n += 1;
+    }
+    let [[a, b], [c, d]] = sources;
+    [
+        [ahead_of_shift_rows(a), ahead_of_shift_rows(b)],
+        [ahead_of_shift_rows(c), ahead_of_shift_rows(d)],
+    ]
+}
+
+/// σ of each half of a block is the sum of `[half][0]` of the first half and `[half][1]` of the
+/// second. A block of 16 bytes is both halves.
+const fn sigma_shuffles(block_len: usize) -> [[[u8; 16]; 2]; 2] {
+    let (mut sources, second, middle, mut n) =
+        ([[[0x80; 16]; 2]; 2], block_len - 16, block_len / 2, 0);
+    while n < 32 {
+        let (half, place) = (n / 16, n / 16 * second + n % 16);
+        sources[half][0][n % 16] = (place % middle) as u8;
+        if place < middle {
+            sources[half][1][n % 16] = (middle + place - second) as u8;
+        }
+        n += 1;
+    }
+    sources
+}
+
+/// The blocks of `L` bytes that are in flight together.
+const fn group<V: AesBlocks, const L: usize>() -> usize {
+    WIDTH / L.div_ceil(16) * V::LANES
+}
+
+/// Where vector `v` starts, among blocks that are `stride` apart.
+#[inline(always)]
+fn place<V: AesBlocks, const L: usize>(v: usize, stride: usize) -> usize {
+    let halves = L.div_ceil(16);
+    v / halves * V::LANES * stride + v % halves * (L - 16)
+}
+
+#[inline(always)]
+fn load<V: AesBlocks, const L: usize>(isa: impl Isa<Blocks = V>, blocks: &[u8]) -> [V; WIDTH] {
+    let blocks = &blocks[..group::<V, L>() * L];
+    let mut state = [isa.splat_block(&[0; 16]); WIDTH];
+    for (v, vector) in state.iter_mut().enumerate() {
+        let input = &blocks[place::<V, L>(v, L)..];
+        *vector = if L == 16 { isa.load_blocks(input) } else { isa.gather_blocks(input, L) };
+    }
+    state
+}
+
+#[inline(always)]
+fn store<V: AesBlocks, const L: usize>(state: &[V; WIDTH], out: &mut [u8], stride: usize) {
+    for (v, vector) in state.iter().enumerate() {
+        let out = &mut out[place::<V, L>(v, stride)..];
+        if L == 16 && stride == L { vector.store(out) } else { vector.scatter(out, stride) }
+    }
+}
+
+#[inline(always)]
+fn encrypt<V: AesBlocks, const L: usize>(
+    isa: impl Isa<Blocks = V>,
+    round_keys: &[[u8; L]],
+    mut state: [V; WIDTH],
+) -> [V; WIDTH] {
+    let [first, middle @ .., last] = round_keys else {
+        unreachable!("there are ten rounds or more")
+    };
+    for (v, vector) in state.iter_mut().enumerate() {
+        *vector = *vector ^ isa.splat_block(array(first, v % 2 * (L - 16)));
+    }
+    for key in middle {
+        round::<V, L, false>(isa, &mut state, key);
+    }
+    round::<V, L, true>(isa, &mut state, last);
+    state
+}
+
+#[inline(always)]
+fn round<V: AesBlocks, const L: usize, const LAST: bool>(
+    isa: impl Isa<Blocks = V>,
+    state: &mut [V; WIDTH],
+    key: &[u8; L],
+) {
+    let shuffles = const { &wide_shuffles(if L > 16 { L } else { 32 }) };
+    for pair in state.as_chunks_mut::<2>().0 {
+        let [a, b] = *pair;
+        for (half, vector) in pair.iter_mut().enumerate() {
+            if L > 16 {
+                let [from_a, from_b] = &shuffles[half];
+                *vector = a.shuffle(isa.splat_block(from_a)) ^ b.shuffle(isa.splat_block(from_b));
+            }
+            let key = isa.splat_block(array(key, half * (L - 16)));
+            *vector = if LAST { vector.last_round(key) } else { vector.round(key) };
+        }
+    }
+}
+
+/// Encrypts blocks of `L` bytes in place.
+#[inline(always)]
+pub(crate) fn encrypt_blocks<V: AesBlocks, const L: usize>(
+    isa: impl Isa<Blocks = V>,
+    round_keys: &[[u8; L]],
+    blocks: &mut [u8],
+) {
+    in_groups::<MAX_GROUP>(
+        blocks,
+        group::<V, L>() * L,
+        #[inline(always)]
+        |blocks| store::<V, L>(&encrypt(isa, round_keys, load::<V, L>(isa, blocks)), blocks, L),
+    );
+}
+
+/// AES of the big-endian numbers from `first` on. `first` and the number of blocks are multiples
+/// of 32.
+#[inline(always)]
+pub(crate) fn encrypt_counters<V: AesBlocks>(
+    isa: impl Isa<Blocks = V>,
+    round_keys: &[[u8; 16]],
+    first: u64,
+    out: &mut [u8],
+) {
+    let offsets: [_; MAX_GROUP / 16] = core::array::from_fn(|n| (n as u128).to_be_bytes());
+    let (offsets, group) = (load::<V, 16>(isa, offsets.as_flattened()), group::<V, 16>());
+    for (out, n) in out.chunks_exact_mut(16 * group).zip((first..).step_by(group)) {
+        let (mut state, base) = (offsets, isa.splat_block(&u128::from(n).to_be_bytes()));
+        for vector in &mut state {
+            *vector = *vector ^ base;
+        }
+        store::<V, 16>(&encrypt(isa, round_keys, state), out, 16);
+    }
+}
+
+/// Writes `H(x)` for each input `x`, `stride` apart, and with `and_sibling`, `H(x) ⊕ x` after it.
+#[inline(always)]
+pub(crate) fn ccr_hash<V: AesBlocks, const L: usize>(
+    isa: impl Isa<Blocks = V>,
+    round_keys: &[[u8; L]],
+    inputs: &[u8],
+    out: &mut [u8],
+    stride: usize,
+    and_sibling: bool,
+) {
+    let (shuffles, group) = (const { &sigma_shuffles(L) }, group::<V, L>());
+    let mut staged = None;
+    for (n, inputs) in inputs.chunks(group * L).enumerate() {
+        let (out, count) = (&mut out[n * group * stride..], inputs.len() / L);
+        let (from, to, to_stride) = if count == group {
+            (inputs, &mut *out, stride)
+        } else {
+            let (from, to) = staged.insert([0; 3 * MAX_GROUP]).split_at_mut(MAX_GROUP);
+            from[..inputs.len()].copy_from_slice(inputs);
+            (&*from, to, 2 * L)
+        };
+
+        let x = load::<V, L>(isa, from);
+        let mut sigma = x;
+        for (v, vector) in sigma.iter_mut().enumerate() {
+            let (a, b, half) = if L == 16 { (x[v], x[v], 0) } else { (x[v & !1], x[v | 1], v % 2) };
+            let [from_a, from_b] = &shuffles[half];
+            *vector = a.shuffle(isa.splat_block(from_a)) ^ b.shuffle(isa.splat_block(from_b));
+        }
+        let mut hashes = encrypt(isa, round_keys, sigma);
+        for v in 0..WIDTH {
+            hashes[v] = hashes[v] ^ sigma[v];
+        }
+        store::<V, L>(black_box(&hashes), to, to_stride);
+        if and_sibling {
+            for v in 0..WIDTH {
+                hashes[v] = hashes[v] ^ x[v];
+            }
+            store::<V, L>(&hashes, &mut to[L..], to_stride);
+        }
+
+        if let Some(staged) = &mut staged {
+            let results = staged[MAX_GROUP..].as_chunks::<L>().0.as_chunks::<2>().0;
+            for (i, [hash, sibling]) in results[..count].iter().enumerate() {
+                out[i * stride..][..L].copy_from_slice(hash);
+                if and_sibling {
+                    out[i * stride + L..][..L].copy_from_slice(sibling);
+                }
+            }
+            wipe(staged);
+        }
+    }
+}
