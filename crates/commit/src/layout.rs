@@ -164,7 +164,7 @@ impl Layout {
     ///
     /// From left to right, each hidden leaf adds the part of its path below the fork from the one
     /// before. With `h` hidden nodes in all, an opening has `h - 2τ + 1`.
-    fn count_revealed(&self, hidden: &[u32]) -> usize {
+    pub(crate) fn count_revealed(&self, hidden: &[u32]) -> usize {
         let bottom = (2 * self.shape.leaves() - 1).ilog2() as usize;
         let mut leaves: Vec<_> = self
             .hidden_leaves(hidden)

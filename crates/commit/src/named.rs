@@ -67,6 +67,11 @@ impl Ggm {
 pub struct Bavc(Layout, Recipe);
 
 impl Bavc {
+    /// The least threshold at which these leaves can be hidden.
+    pub fn nodes_needed(shape: Shape, hidden: &[u32]) -> usize {
+        Layout::interleaved(shape, 0).count_revealed(hidden)
+    }
+
     /// The paper's own, with FAEST v1's PRG and leaves.
     pub const fn one_tree(shape: Shape, threshold: usize) -> Self {
         Self(Layout::interleaved(shape, threshold), FAEST_V1)

@@ -62,6 +62,12 @@ pub(crate) trait Algorithm: Sync {
         bytes: &[u8],
     ) -> Result<Arc<dyn PublicKey>, Invalid>;
 
+    /// The same set, if it is one of the VOLE engine's.
+    #[cfg(feature = "vole")]
+    fn vole(&self, _name: &'static str) -> Option<crate::families::vole::Parts<'_>> {
+        None
+    }
+
     /// The same set, if it is one of the hypercube engine's.
     #[cfg(any(feature = "sdith", feature = "mirith"))]
     fn hypercube(&self) -> Option<&dyn crate::hypercube::Set> {

@@ -23,6 +23,7 @@
 //! | do most of the work before the message comes | [`Precompute`] |
 //! | check many signatures | [`verify_batch`] |
 //! | check what `mpcith-sign` signed | the module `file` |
+//! | prove a statement of your own | the module `proof` |
 //! | reproduce known answers | [`hazmat`] |
 //!
 //! # Cargo features
@@ -35,6 +36,7 @@
 //! | `std` | yes | reading from files and streams |
 //! | `pkcs8` | yes | PKCS#8 and SPKI key files, in DER and PEM |
 //! | `file` | yes | the signature files of `mpcith-sign` |
+//! | `proof` | yes | zero-knowledge proofs of your own statements |
 //! | `encryption` | no | secret keys under a passphrase |
 //! | `serde` | no | keys, signatures and schemes as strings or bytes |
 //! | `parallel` | no | rayon's threads for batches and for large signatures |
@@ -58,6 +60,8 @@ pub mod hazmat;
 #[doc(hidden)]
 pub mod kat;
 mod precompute;
+#[cfg(feature = "proof")]
+pub mod proof;
 mod scheme;
 mod signed;
 mod signing;

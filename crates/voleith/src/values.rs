@@ -250,6 +250,15 @@ impl Values {
         &self.planes
     }
 
+    /// For a hasher only: `len` values that stand for the function `name` of these. A gadget that
+    /// is hashed this way can be rewritten without changing the digest of a statement.
+    #[doc(hidden)]
+    pub fn opaque(&self, name: &str, degree: usize, len: usize) -> Option<Self> {
+        let mut out = matches!(self.role, Role::Hasher).then(|| self.like(degree, len))?;
+        out.hashes(name, &[self], &[], &[]);
+        Some(out)
+    }
+
     fn like(&self, degree: usize, len: usize) -> Self {
         Self::zeroed(self.field, self.role, degree, len)
     }

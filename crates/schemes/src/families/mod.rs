@@ -20,7 +20,7 @@ pub mod kumquat;
 #[cfg(feature = "mandarain")]
 pub mod mandarain;
 #[cfg(feature = "vole")]
-mod vole;
+pub(crate) mod vole;
 
 // Hypercube MPC-in-the-Head.
 #[cfg(any(feature = "sdith", feature = "mirith"))]

@@ -102,13 +102,7 @@ impl<C: VectorCommitment, T: Transcript, F: OneWayFunction> Algorithm for Set<C,
         backend: Backend,
         coins: Coins<'_>,
     ) -> Arc<dyn SecretKey> {
-        let mut candidate = Secret::zeroed(self.sizes().secret_key);
-        loop {
-            self.2.draw(coins, &mut candidate);
-            if let Ok(key) = self.load_secret(name, backend, &candidate) {
-                return key;
-            }
-        }
+        Arc::new(Signer::generate(self.parts(name), backend, coins))
     }
 
     fn load_secret(
@@ -128,13 +122,25 @@ impl<C: VectorCommitment, T: Transcript, F: OneWayFunction> Algorithm for Set<C,
     ) -> Result<Arc<dyn PublicKey>, Invalid> {
         Ok(Arc::new(Verifier { parts: self.parts(name), bytes: bytes.into() }))
     }
+
+    fn vole(&self, name: &'static str) -> Option<Parts<'_>> {
+        Some(self.parts(name))
+    }
 }
 
 impl<'a> Parts<'a> {
-    fn engine(&self, backend: Backend) -> Engine<'a> {
+    pub fn engine(&self, backend: Backend) -> Engine<'a> {
         let Self { name, commitment, transcript, function } = *self;
         let Dimensions { witness, degree, .. } = function.dimensions();
         Engine { backend, commitment, transcript, label: name, witness_len: witness, degree }
+    }
+}
+
+impl Parts<'static> {
+    /// The statement and the witness of the first valid key from `coins`.
+    pub fn instance(self, backend: Backend, coins: Coins<'_>) -> (Arc<dyn Statement>, Secret) {
+        let Signer { public, witness, .. } = Signer::generate(self, backend, coins);
+        (public, witness)
     }
 }
 
@@ -178,6 +184,17 @@ struct Signer {
 }
 
 impl Signer {
+    fn generate(parts: Parts<'static>, backend: Backend, coins: Coins<'_>) -> Self {
+        let Dimensions { input, key, .. } = parts.function.dimensions();
+        let mut candidate = Secret::zeroed(input + key);
+        loop {
+            parts.function.draw(coins, &mut candidate);
+            if let Ok(signer) = Self::new(parts, backend, &candidate) {
+                return signer;
+            }
+        }
+    }
+
     fn new(parts: Parts<'static>, backend: Backend, bytes: &[u8]) -> Result<Self, Invalid> {
         let dimensions = parts.function.dimensions();
         let (input, key) = bytes.split_at(dimensions.input);

@@ -26,19 +26,20 @@ struct Cipher<'a> {
     states: Values,
 }
 
-pub(super) fn constrain(
-    aes: &Aes,
-    input: &[u8],
-    output: &[u8],
-    bits: &Values,
-    cs: &mut Constraints,
-) {
+/// The input and the output of the function.
+pub(super) enum Ends<'a> {
+    Public(&'a [u8], &'a [u8]),
+    /// As bits. Not for Even-Mansour, whose input is the cipher's key.
+    Committed(&'a Values, &'a Values),
+}
+
+pub(super) fn constrain(aes: &Aes, ends: Ends, bits: &Values, cs: &mut Constraints) {
     let (forward, backward) = match aes.version {
         Version::V1 => (1, 1),
         Version::V2 => (8, 2),
         Version::V3 | Version::D7 => (8, 8),
     };
-    let cipher = Cipher::new(aes, Views { forward, backward }, input, output, bits, cs);
+    let cipher = Cipher::new(aes, Views { forward, backward }, ends, bits, cs);
     if matches!(aes.version, Version::V3 | Version::D7) {
         cs.require_zero("witness bit", &(bits * bits + bits));
     }
@@ -74,27 +75,26 @@ fn are_inverses_or_zeros(a: &Values, b: &Values) -> Values {
 }
 
 impl<'a> Cipher<'a> {
-    fn new(
-        aes: &'a Aes,
-        views: Views,
-        input: &[u8],
-        output: &[u8],
-        bits: &Values,
-        cs: &Constraints,
-    ) -> Self {
+    fn new(aes: &'a Aes, views: Views, ends: Ends, bits: &Values, cs: &Constraints) -> Self {
         let mut key_part = match aes.version {
             Version::V2 => views.of_bits(cs, &without_norms(aes, bits)),
             _ => views.of_bits(cs, bits),
         };
         let states = key_part.split_off(aes.key_part_len() * views.width());
-        let outputs = views.of_constants(cs, output);
-        if aes.even_mansour {
+        let outputs = match ends {
+            Ends::Public(_, output) => views.of_constants(cs, output),
+            Ends::Committed(_, output) => views.of_bits(cs, output),
+        };
+        if let (true, Ends::Public(input, _)) = (aes.even_mansour, &ends) {
             let schedule = Schedules::new(cs.field().backend(), input, aes.key_len, aes.key_len);
             let round_keys = views.of_constants(cs, schedule.cipher(0).round_keys());
             Self { aes, views, round_keys, outputs: outputs + &key_part, inputs: key_part, states }
         } else {
             let round_keys = expand_key(aes, &key_part, 4 * views.width());
-            let inputs = views.of_constants(cs, &aes.plaintext(input));
+            let inputs = match ends {
+                Ends::Public(input, _) => views.of_constants(cs, &aes.plaintext(input)),
+                Ends::Committed(input, _) => views.of_bits(cs, input),
+            };
             Self { aes, views, round_keys, inputs, outputs, states }
         }
     }

@@ -15,6 +15,7 @@ use mpcith_field::{Secret, ct};
 use mpcith_symmetric::rijndael::{KeyStep, rounds};
 use mpcith_voleith::{Constraints, Values};
 
+use self::constraints::Ends;
 use super::{Dimensions, OneWayFunction};
 use crate::algorithm::Coins;
 
@@ -47,6 +48,18 @@ impl Aes {
 
     pub const fn even_mansour(version: Version, lambda: usize) -> Self {
         Self { version, key_len: lambda / 8, even_mansour: true }
+    }
+
+    /// [`OneWayFunction::constrain`] for plain AES on blocks of committed bits.
+    #[cfg_attr(not(feature = "proof"), allow(dead_code))]
+    pub fn constrain_committed(
+        &self,
+        input: &Values,
+        output: &Values,
+        witness: &Values,
+        cs: &mut Constraints,
+    ) {
+        constraints::constrain(self, Ends::Committed(input, output), witness, cs);
     }
 
     fn has_v2_keys(&self) -> bool {
@@ -155,6 +168,6 @@ impl OneWayFunction for Aes {
     }
 
     fn constrain(&self, input: &[u8], output: &[u8], witness: &Values, cs: &mut Constraints) {
-        constraints::constrain(self, input, output, witness, cs);
+        constraints::constrain(self, Ends::Public(input, output), witness, cs);
     }
 }

@@ -8,7 +8,7 @@ use super::{Aes, Version};
 
 impl Aes {
     /// Computes the function. There is no witness for FAEST v1 if an S-box input is zero.
-    pub(super) fn extend_witness(
+    pub(crate) fn extend_witness(
         &self,
         backend: Backend,
         input: &[u8],

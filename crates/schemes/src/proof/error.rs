@@ -1,0 +1,125 @@
+//! Why parameters, a statement, a witness or a proof was refused.
+
+use core::fmt;
+
+use super::{MAX_DEGREE, MAX_WITNESS_LEN};
+
+/// Why parameters, a statement, a witness or a proof was refused.
+///
+/// ```
+/// use mpcith::proof::{Error, Level, Parameters};
+///
+/// let error = Parameters::ggm(Level::Five, 11, 7).unwrap_err();
+/// assert!(matches!(error, Error::UnderLevel { reached: 183, asked: 256, .. }));
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Error {
+    /// Even the deepest trees would not bring so few vectors to the security level.
+    #[non_exhaustive]
+    UnderLevel {
+        /// The most bits that these vectors and grinding bits give.
+        reached: usize,
+        /// The bits of the level.
+        asked: usize,
+    },
+    /// There are over λ/2 vectors.
+    TooManyVectors,
+    /// The opening has room for over 2λ nodes, far more than any needs.
+    OpeningTooLong,
+    /// The prover would expect over 2^24 tries, or under one opening in 1,024 would fit.
+    TooMuchGrinding,
+    /// The statement's witness is empty, or longer than [`MAX_WITNESS_LEN`].
+    #[non_exhaustive]
+    WitnessLimit {
+        /// Its length in bytes.
+        len: usize,
+    },
+    /// A constraint's degree is over [`MAX_DEGREE`].
+    #[non_exhaustive]
+    DegreeLimit {
+        /// The highest degree in the statement.
+        degree: usize,
+    },
+    /// No constraint involves the witness.
+    NothingToProve,
+    /// The witness is not as long as the statement says.
+    #[non_exhaustive]
+    WitnessLength {
+        /// The statement's length.
+        expected: usize,
+        /// The length that was given.
+        found: usize,
+    },
+    /// The witness fails a constraint. Which one fails first says something about the witness, so
+    /// keep this error from whoever must not learn that.
+    #[non_exhaustive]
+    Unsatisfied {
+        /// The name that was given to [`Constraints::require_zero`](super::Constraints).
+        name: &'static str,
+        /// The place of the first non-zero value in that list.
+        index: usize,
+    },
+    /// The random number generator failed.
+    Rng,
+    /// The proof does not start with a format version that this release knows.
+    UnknownVersion,
+    /// The proof was made with other parameters.
+    OtherParameters,
+    /// The proof is not as long as those of this statement are.
+    #[non_exhaustive]
+    ProofLength {
+        /// The right length.
+        expected: usize,
+        /// The length that was given.
+        found: usize,
+    },
+    /// The proof does not verify for this statement and context.
+    InvalidProof,
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match *self {
+            Self::UnderLevel { reached, asked } => {
+                write!(f, "the parameters reach only {reached} of {asked} bits; take more vectors")
+            }
+            Self::TooManyVectors => {
+                f.write_str("there are more vectors than half the level's bits")
+            }
+            Self::OpeningTooLong => {
+                f.write_str("the opening has room for more nodes than twice the level's bits")
+            }
+            Self::TooMuchGrinding => f.write_str(
+                "proving would take too many tries; take fewer grinding bits or a longer opening",
+            ),
+            Self::WitnessLimit { len } => {
+                write!(f, "the witness has {len} bytes, but must have 1 to {MAX_WITNESS_LEN}")
+            }
+            Self::DegreeLimit { degree } => write!(
+                f,
+                "a constraint has degree {degree}, over {MAX_DEGREE}; put a middle value in the witness"
+            ),
+            Self::NothingToProve => f.write_str("no constraint involves the witness"),
+            Self::WitnessLength { expected, found } => {
+                write!(f, "the witness has {found} bytes, but the statement's has {expected}")
+            }
+            Self::Unsatisfied { name, index } => {
+                write!(f, "the witness fails the constraint {name:?} at index {index}")
+            }
+            Self::Rng => crate::Error::Rng.fmt(f),
+            Self::UnknownVersion => {
+                f.write_str("this is not a proof, or it was made by a newer version of mpcith")
+            }
+            Self::OtherParameters => f.write_str("the proof was made with other parameters"),
+            Self::ProofLength { expected, found } => {
+                write!(f, "the proof has {found} bytes, but this statement's have {expected}")
+            }
+            Self::InvalidProof => {
+                f.write_str("the proof is not valid for this statement and context")
+            }
+        }
+    }
+}
+
+impl core::error::Error for Error {}

@@ -1,0 +1,240 @@
+//! Zero-knowledge proofs of your own statements, from the engine under FAEST.
+//!
+//! A [`Statement`] is a list of polynomials that must vanish on a secret string of bits, the
+//! witness. [`Parameters`] choose the security level, the commitment and the balance of size and
+//! speed, and then prove and verify. **This is a research format, and it has not been audited.**
+//!
+//! ```
+//! use mpcith::proof::{Commitment, Constraints, Level, Parameters, Statement, Values};
+//!
+//! /// "I know a cube root of this element of GF(2^128)."
+//! struct CubeRoot([u8; 16]);
+//!
+//! impl Statement for CubeRoot {
+//!     fn witness_len(&self) -> usize {
+//!         16
+//!     }
+//!
+//!     fn constrain(&self, witness: &Values, cs: &mut Constraints) {
+//!         let (root, cube) = (witness.pack(), cs.constant_bits(&self.0).pack());
+//!         cs.require_zero("cube", &(&root * &root * &root + cube));
+//!     }
+//! }
+//!
+//! let parameters = Parameters::fast(Level::One, Commitment::Bavc);
+//! let (field, witness) = (parameters.field(), *b"sixteen bytes ..");
+//! let root = field.decode(&witness);
+//! let cube = field.mul(field.mul(root, root), root);
+//! let statement = CubeRoot(field.encode(&cube).try_into()?);
+//!
+//! let proof = parameters.prove(&statement, &witness, b"session 1", &mut getrandom::SysRng)?;
+//! parameters.verify(&statement, b"session 1", &proof)?;
+//! assert!(parameters.verify(&statement, b"session 2", &proof).is_err());
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! A proof is bound to its parameters, its context and the whole constraint system with its
+//! constants, all of which are hashed for you. With a message as the context, a proof is a
+//! signature.
+
+mod aes;
+mod error;
+mod parameters;
+#[doc(hidden)]
+pub mod study;
+
+use alloc::{vec, vec::Vec};
+
+pub use aes::Aes128;
+pub use error::Error;
+/// An element means something only in the field that made it, so store encodings, not elements.
+///
+/// ```
+/// use mpcith::proof::{Commitment, Element, Level, Parameters};
+///
+/// let field = Parameters::fast(Level::One, Commitment::Ggm).field();
+/// assert_eq!(field.decode(&[0b11]) + Element::ONE, field.decode(&[0b10]));
+/// ```
+#[doc(inline)]
+pub use mpcith_field::gf2::Element;
+/// The field of a proof, from [`Parameters::field`] or [`Constraints::field`].
+///
+/// ```
+/// use mpcith::proof::{Commitment, Element, Level, Parameters};
+///
+/// let field = Parameters::fast(Level::Three, Commitment::Ggm).field();
+/// let element = field.decode(b"up to 24 bytes");
+/// assert_eq!(field.mul(element, field.invert(element)), Element::ONE);
+/// ```
+#[doc(inline)]
+pub use mpcith_field::gf2::Field;
+use mpcith_symmetric::keccak::{Mode, Sponge};
+/// The second argument of [`Statement::constrain`].
+///
+/// ```
+/// use mpcith::proof::{Constraints, Values};
+///
+/// /// Claims that `bits` are those of a public string. A sum is an XOR.
+/// fn require_equal(bits: &Values, public: &[u8], cs: &mut Constraints) {
+///     cs.require_zero("equality", &(bits + cs.constant_bits(public)));
+/// }
+/// ```
+#[doc(inline)]
+pub use mpcith_voleith::Constraints;
+/// What is proved. The [module's example](self) implements it.
+#[doc(inline)]
+pub use mpcith_voleith::Statement;
+/// What a statement computes with.
+///
+/// ```
+/// use mpcith::proof::Values;
+///
+/// /// SHA-2's `Ch` on three words of 32 bits. It adds one to the degree.
+/// fn choose(words: &Values) -> Values {
+///     let [e, f, g] = [0, 32, 64].map(|start| words.slice(start..start + 32));
+///     e * (f + &g) + g
+/// }
+/// ```
+#[doc(inline)]
+pub use mpcith_voleith::Values;
+use mpcith_voleith::{Description, Unsatisfied, check, describe};
+pub use parameters::{Commitment, Level, Parameters};
+use parameters::{HEADER_LEN, VERSION};
+use signature::rand_core::TryCryptoRng;
+
+use crate::coins;
+
+/// The highest degree of a constraint. A forger gains a factor of the degree, so at most 4 bits.
+pub const MAX_DEGREE: usize = 16;
+
+/// The longest witness in bytes.
+pub const MAX_WITNESS_LEN: usize = 1 << 16;
+
+/// A statement that is within the caps.
+struct Admitted {
+    witness_len: usize,
+    degree: usize,
+    digest: [u8; 64],
+}
+
+fn check_witness_len(len: usize) -> Result<(), Error> {
+    (1..=MAX_WITNESS_LEN).contains(&len).then_some(()).ok_or(Error::WitnessLimit { len })
+}
+
+/// QuickSilver's degree for constraints of at most `degree`.
+fn proof_degree(degree: usize) -> Result<usize, Error> {
+    match degree {
+        0 => Err(Error::NothingToProve),
+        1..=MAX_DEGREE => Ok(degree.max(2)),
+        _ => Err(Error::DegreeLimit { degree }),
+    }
+}
+
+impl Parameters {
+    /// Proves that the caller knows a `witness` of `statement`, and reveals nothing else of it.
+    ///
+    /// `context` may have any length, and the verifier must give the same one. The coins are a hash
+    /// of the parameters, the statement, the context, the witness and 64 bytes of `rng`. So a
+    /// generator that repeats gives a witness away only to someone who can guess that witness.
+    ///
+    /// # Errors
+    /// If the statement is outside the caps, the witness has another length or fails a constraint,
+    /// or `rng` fails.
+    ///
+    /// # Panics
+    /// If [`Statement::constrain`] does.
+    pub fn prove<R: TryCryptoRng + ?Sized>(
+        &self,
+        statement: &dyn Statement,
+        witness: &[u8],
+        context: &[u8],
+        rng: &mut R,
+    ) -> Result<Vec<u8>, Error> {
+        let admitted = self.admit(statement)?;
+        if witness.len() != admitted.witness_len {
+            return Err(Error::WitnessLength {
+                expected: admitted.witness_len,
+                found: witness.len(),
+            });
+        }
+        check(self.field(), statement, witness)
+            .map_err(|Unsatisfied { name, index }| Error::Unsatisfied { name, index })?;
+        let entropy = coins::entropy(rng).or(Err(Error::Rng))?;
+        Ok(self.prove_unchecked(&admitted, statement, witness, context, &entropy))
+    }
+
+    fn prove_unchecked(
+        &self,
+        admitted: &Admitted,
+        statement: &dyn Statement,
+        witness: &[u8],
+        context: &[u8],
+        entropy: &[u8],
+    ) -> Vec<u8> {
+        let mu = self.mu(admitted, context);
+        let body = self.with_engine(admitted.witness_len, admitted.degree, |engine| {
+            engine.prove(statement, witness, &mu, witness, entropy)
+        });
+        [&self.header()[..], &body].concat()
+    }
+
+    /// Checks a proof of `statement` that was made with these parameters and this `context`.
+    ///
+    /// # Errors
+    /// If the statement is outside the caps, or the proof is not valid.
+    ///
+    /// # Panics
+    /// If [`Statement::constrain`] does; never because of the proof's bytes.
+    pub fn verify(
+        &self,
+        statement: &dyn Statement,
+        context: &[u8],
+        proof: &[u8],
+    ) -> Result<(), Error> {
+        let admitted = self.admit(statement)?;
+        self.with_engine(admitted.witness_len, admitted.degree, |engine| {
+            let (expected, found) = (HEADER_LEN + engine.proof_len(), proof.len());
+            match proof.split_first_chunk::<HEADER_LEN>() {
+                Some(([version, ..], _)) if *version != VERSION => Err(Error::UnknownVersion),
+                Some((header, _)) if *header != self.header() => Err(Error::OtherParameters),
+                Some((_, body)) if found == expected => engine
+                    .verify(statement, &self.mu(&admitted, context), body)
+                    .or(Err(Error::InvalidProof)),
+                _ => Err(Error::ProofLength { expected, found }),
+            }
+        })
+    }
+
+    /// The length in bytes of every proof of `statement`.
+    ///
+    /// # Errors
+    /// If the statement is outside the caps.
+    pub fn proof_len(&self, statement: &dyn Statement) -> Result<usize, Error> {
+        let Admitted { witness_len, degree, .. } = self.admit(statement)?;
+        Ok(HEADER_LEN + self.with_engine(witness_len, degree, |engine| engine.proof_len()))
+    }
+
+    /// Runs the statement on a hasher, which costs the same at any degree.
+    fn admit(&self, statement: &dyn Statement) -> Result<Admitted, Error> {
+        let witness_len = statement.witness_len();
+        check_witness_len(witness_len)?;
+        let Description { digest, degree, .. } = describe(self.field(), statement);
+        Ok(Admitted { witness_len, degree: proof_degree(degree)?, digest })
+    }
+
+    /// What takes the place of FAEST's hash of the public key and the message.
+    fn mu(&self, statement: &Admitted, context: &[u8]) -> Vec<u8> {
+        let mut mu = vec![0; 2 * self.field().size()];
+        Sponge::new(self.field().backend(), Mode::SHAKE256)
+            .absorb(b"mpcith proof")
+            .absorb(&self.header())
+            .absorb(&statement.digest)
+            .absorb(&(context.len() as u64).to_le_bytes())
+            .absorb(context)
+            .finish(&mut mu);
+        mu
+    }
+}
+
+#[cfg(test)]
+mod tests;
