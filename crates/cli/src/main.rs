@@ -1,7 +1,6 @@
 //! `mpcith-sign`: sign and verify files with post-quantum signatures.
 //!
 //! Each subcommand is a module with an `Args` type and a `run` function.
-#![allow(dead_code)]
 
 mod batch;
 mod bench;

@@ -1,0 +1,159 @@
+//! PKCS#8, SubjectPublicKeyInfo and one-line keys.
+
+use mpcith::pkcs8::der::asn1::{AnyRef, BitStringRef, OctetStringRef};
+use mpcith::pkcs8::der::{Decode, Encode, pem};
+use mpcith::pkcs8::pkcs5::pbes2::{Kdf, Parameters, ScryptParams};
+use mpcith::pkcs8::{
+    DecodePrivateKey, DecodePublicKey, EncodePrivateKey, EncodePublicKey,
+    EncryptedPrivateKeyInfoRef, LineEnding, PrivateKeyInfoRef,
+};
+use mpcith::signature::Keypair;
+use mpcith::{AnySigningKey, AnyVerifyingKey, Error, Kind, SigningKey, VerifyingKey};
+
+use crate::{key, untidy};
+
+fn armored(label: &str, der: &[u8]) -> String {
+    pem::encode_string(label, LineEnding::LF, der).unwrap()
+}
+
+/// The key under cheap settings, as `openssl pkcs8 -topk8` might leave it.
+fn locked_with_pbkdf2() -> (Parameters, String) {
+    let settings = Parameters::generate_pbkdf2_sha256_aes128cbc(2, b"salt", [1; 16]).unwrap();
+    let der = key().to_pkcs8_der().unwrap();
+    let info = PrivateKeyInfoRef::from_der(der.as_bytes()).unwrap();
+    let locked = info.encrypt_with_params(settings.clone(), "right").unwrap();
+    (settings, armored("ENCRYPTED PRIVATE KEY", locked.as_bytes()))
+}
+
+#[test]
+fn untidy_text_loads_by_every_route() {
+    let (key, public) = (key(), key().verifying_key());
+    let file = tempfile::NamedTempFile::new().unwrap();
+    for text in untidy(&key.to_pem()) {
+        std::fs::write(&file, &text).unwrap();
+        assert_eq!(SigningKey::from_pem(&text).unwrap(), key);
+        assert_eq!(SigningKey::from_pkcs8_pem(&text).unwrap(), key);
+        assert_eq!(SigningKey::read_pkcs8_pem_file(&file).unwrap(), key);
+    }
+    for text in untidy(&locked_with_pbkdf2().1) {
+        assert_eq!(SigningKey::from_encrypted_pem(&text, "right").unwrap(), key);
+        assert_eq!(SigningKey::from_pkcs8_encrypted_pem(&text, "right").unwrap(), key);
+    }
+    for text in [untidy(&public.to_pem()), untidy(&format!("{public}\n"))].concat() {
+        std::fs::write(&file, &text).unwrap();
+        assert_eq!(VerifyingKey::from_pem(&text).unwrap(), public);
+        assert_eq!(VerifyingKey::from_public_key_pem(&text).unwrap(), public);
+        assert_eq!(VerifyingKey::read_public_key_pem_file(&file).unwrap(), public);
+    }
+}
+
+#[test]
+fn faest_v2_keys_have_bouncy_castles_layout() {
+    let (key, oid) = (key(), "300d060b2b0601040181b01a020c02");
+    let (secret, public) = (hex::encode(&*key.to_bytes()), hex::encode(key.verifying_key()));
+    let der = key.to_pkcs8_der().unwrap();
+    assert_eq!(hex::encode(der.as_bytes()), format!("3036020100{oid}04220420{secret}"));
+    let der = key.verifying_key().to_public_key_der().unwrap();
+    assert_eq!(hex::encode(der.as_bytes()), format!("3034{oid}0323000420{public}"));
+}
+
+#[test]
+fn no_prefix_of_a_key_loads() {
+    let (secret, public) = (key().to_pem(), key().verifying_key());
+    for len in 0..secret.trim_end().len() {
+        assert!(AnySigningKey::from_pem(&secret[..len]).is_err(), "{len}");
+    }
+    for text in [public.to_pem(), public.to_string()] {
+        for len in 0..text.trim_end().len() {
+            assert!(AnyVerifyingKey::from_pem(&text[..len]).is_err(), "{len}");
+        }
+    }
+    assert_eq!(AnySigningKey::from_pem(&secret[..60]), Err(Error::Truncated));
+}
+
+#[test]
+fn errors_name_their_cause() {
+    let (secret, public) = (key().to_pem(), key().verifying_key());
+    let found = |error| match error {
+        Error::WrongKind { found, .. } => found,
+        other => panic!("{other:?}"),
+    };
+    assert_eq!(found(AnySigningKey::from_pem(&public.to_pem()).unwrap_err()), Kind::PublicKey);
+    assert_eq!(found(AnyVerifyingKey::from_pem(&secret).unwrap_err()), Kind::SecretKey);
+    let locked = locked_with_pbkdf2().1;
+    assert_eq!(found(AnySigningKey::from_pem(&locked).unwrap_err()), Kind::EncryptedSecretKey);
+
+    let (line, load) = (public.to_string(), AnyVerifyingKey::from_pem);
+    assert_eq!(load("hello"), Err(Error::NotFound(Kind::PublicKey)));
+    assert_eq!(load(&line.replace("pk1", "pk2")), Err(Error::NewerVersion));
+    assert_eq!(load(&line.replace("v2", "v9")), Err(Error::UnknownScheme("faest-v9-128f".into())));
+    assert_eq!(load(&(public.to_pem() + &" ".repeat(1 << 20))), Err(Error::TooLarge));
+    assert!(matches!(load(&public.to_pem().repeat(2)), Err(Error::Malformed(_))));
+}
+
+#[test]
+fn a_list_drops_no_key_silently_and_trusts_none_that_is_commented_out() {
+    let public = key().verifying_key();
+    let commented = format!("# {public}\n# {}", public.to_pem().replace('\n', "\n# "));
+    assert_eq!(AnyVerifyingKey::all_from_pem(&commented), Err(Error::NotFound(Kind::PublicKey)));
+    for broken in [&public.to_string()[..40], &public.to_pem()[..40]] {
+        assert!(AnyVerifyingKey::all_from_pem(&format!("{public}\n{broken}\n")).is_err());
+    }
+}
+
+#[test]
+fn the_other_fields_of_pkcs8_are_checked() {
+    let (der, public) = (key().to_pkcs8_der().unwrap(), key().verifying_key());
+    let info = PrivateKeyInfoRef::from_der(der.as_bytes()).unwrap();
+    let stating = |bytes| {
+        let public_key = Some(BitStringRef::from_bytes(bytes).unwrap());
+        SigningKey::try_from(PrivateKeyInfoRef { public_key, ..info.clone() })
+    };
+    assert_eq!(stating(public.as_bytes()), Ok(key()));
+    assert_eq!(stating(&[0; 32]), Err(Error::InvalidKey));
+
+    let mut other = info.clone();
+    other.algorithm.parameters = Some(AnyRef::NULL);
+    assert!(matches!(AnySigningKey::try_from(other.clone()), Err(Error::Malformed(_))));
+    other.algorithm.oid = "1.3.101.112".parse().unwrap();
+    assert_eq!(AnySigningKey::try_from(other), Err(Error::UnknownScheme("1.3.101.112".into())));
+}
+
+/// Among this many, some wrong passphrases give valid padding.
+#[test]
+fn every_wrong_passphrase_is_called_one() {
+    let locked = locked_with_pbkdf2().1;
+    for guess in 0..2000_u32 {
+        let result = AnySigningKey::from_encrypted_pem(&locked, guess.to_le_bytes());
+        assert_eq!(result, Err(Error::WrongPassphrase));
+    }
+}
+
+#[test]
+fn absurd_passphrase_settings_are_refused() {
+    let settings = locked_with_pbkdf2().0;
+    let unlock = |kdf| {
+        let info = EncryptedPrivateKeyInfoRef {
+            encryption_algorithm: Parameters { kdf, ..settings.clone() }.into(),
+            encrypted_data: OctetStringRef::new(&[0; 64]).unwrap(),
+        };
+        let text = armored("ENCRYPTED PRIVATE KEY", &info.to_der().unwrap());
+        assert!(AnySigningKey::from_pkcs8_encrypted_pem(&text, "any").is_err());
+        AnySigningKey::from_encrypted_pem(&text, "any").unwrap_err()
+    };
+    let mut pbkdf2 = *settings.kdf.pbkdf2().unwrap();
+    let salt = pbkdf2.salt;
+    let scrypt = |cost_parameter, block_size, parallelization| {
+        let key_length = None;
+        unlock(Kdf::Scrypt(ScryptParams { salt, cost_parameter, block_size, parallelization, key_length }))
+    };
+    assert_eq!(scrypt(16, 8, 1), Error::WrongPassphrase);
+    for (n, r, p) in [(1 << 19, 8, 1), (1 << 63, 8, 1), (1 << 17, 8, 9), (2, 1000, 1000)] {
+        assert_eq!(scrypt(n, r, p), Error::TooCostly);
+    }
+    for (n, r, p) in [(0, 8, 1), (3, 8, 1), (16, 0, 1), (16, 8, 0), (1 << 63, 0, 0)] {
+        assert!(matches!(scrypt(n, r, p), Error::Malformed(_)));
+    }
+    pbkdf2.iteration_count = 50_000_000;
+    assert_eq!(unlock(pbkdf2.into()), Error::TooCostly);
+}
