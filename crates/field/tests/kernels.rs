@@ -1,6 +1,6 @@
 //! Every kernel on every back end, against a definition computed bit by bit.
 
-use mpcith_field::fold::{Fold, Xor};
+use mpcith_field::fold::{Fold, ROW_ALIGN, Xor};
 use mpcith_field::gf2::{self, Element, Field, Grid, Horner};
 use mpcith_field::{Backend, BackendError, bits, gf8};
 use rand_chacha::ChaCha8Rng;
@@ -187,4 +187,43 @@ fn names_give_a_back_end_or_the_reason() {
     let foreign = if cfg!(target_arch = "aarch64") { "avx2" } else { "neon" };
     assert_eq!(foreign.parse::<Backend>(), Err(BackendError::Unsupported));
     assert_eq!("sse2".parse::<Backend>(), Err(BackendError::Unknown));
+}
+
+/// The shapes of FAEST v3's matrices, and the smallest and the widest.
+#[test]
+fn a_bit_matrix_adds_the_inputs_that_its_rows_choose() {
+    const STRIDE: usize = 3 * ROW_ALIGN;
+    for (rows, columns) in [(8, 64), (312, 128), (192, 192), (256, 256), (128, 312), (16, 1024)] {
+        let row_len = usize::div_ceil(columns, 64) * 8;
+        let mut stored = bytes(columns, rows * row_len + 5);
+        stored.chunks_exact_mut(row_len).for_each(|row| row[columns / 8..].fill(0));
+        let (matrix, rest) = bits::Matrix::split_off(&stored, rows, columns);
+        assert_eq!((matrix.rows(), rest.len()), (rows, 5));
+        let stored = &stored;
+        let chosen =
+            |r: usize| (0..columns).filter(move |&c| bits::bit(&stored[r * row_len..], c) == 1);
+
+        let (vector, lines) = (bytes(1, columns / 8), bytes(2, 8 * row_len * STRIDE));
+        for backend in Backend::code_paths() {
+            for input in [&vector[..], &vector[..3]] {
+                let mut out = vec![0xff; rows / 8];
+                matrix.apply(backend, input, &mut out);
+                for r in 0..rows {
+                    let terms = chosen(r).filter(|c| c / 8 < input.len());
+                    assert_eq!(
+                        bits::bit(&out, r),
+                        terms.fold(0, |sum, c| sum ^ bits::bit(input, c))
+                    );
+                }
+            }
+            for width in [ROW_ALIGN, 2 * ROW_ALIGN] {
+                let (mut out, mut expected) = (bytes(3, rows * width), bytes(3, rows * width));
+                matrix.apply_to_rows(backend, &lines, STRIDE, &mut out);
+                for (r, sum) in expected.chunks_exact_mut(width).enumerate() {
+                    chosen(r).for_each(|c| bits::xor_into(sum, &lines[c * STRIDE..]));
+                }
+                assert_eq!(out, expected);
+            }
+        }
+    }
 }

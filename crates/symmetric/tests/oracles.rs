@@ -3,7 +3,7 @@
 use aes::cipher::{BlockCipherEncrypt, KeyInit};
 use mpcith_field::Backend;
 use mpcith_symmetric::keccak::{Mode, Output, Part, Sponge, absorb_each};
-use mpcith_symmetric::prg::{Counter, Prg};
+use mpcith_symmetric::prg::{BigEndianStream, Counter, Prg};
 use mpcith_symmetric::{ccr, rijndael::Schedules};
 use rand_chacha::ChaCha8Rng;
 use rand_core::{Rng, SeedableRng};
@@ -183,6 +183,21 @@ fn sigma_is_an_orthomorphism() {
         };
         for plus_x in [0, 1] {
             assert_eq!(rank((0..8 * len).map(|i| image(i, plus_x)).collect()), 8 * len);
+        }
+    }
+}
+
+/// Pieces end below, at and above the borders of blocks and of the buffer's steps.
+#[test]
+fn a_stream_in_pieces_is_counter_mode_from_zero() {
+    const PIECES: [usize; 14] = [0, 1, 15, 1008, 1024, 1025, 0, 3000, 3000, 63, 2047, 24, 2999, 17];
+    for backend in Backend::code_paths() {
+        for key in [16, 24, 32].map(|len| bytes(len, len)) {
+            let mut expected = (0_u128..).flat_map(|n| aes_oracle(&key, n.to_be_bytes()));
+            let mut stream = BigEndianStream::new(backend, &key, 3000);
+            for len in PIECES.repeat(3) {
+                assert_eq!(stream.next(len), Vec::from_iter(expected.by_ref().take(len)));
+            }
         }
     }
 }

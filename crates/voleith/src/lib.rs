@@ -15,6 +15,8 @@ mod engine;
 mod grinding;
 mod prover;
 mod quicksilver;
+#[cfg(test)]
+mod soundness;
 mod statement;
 mod transcript;
 mod values;

@@ -4,6 +4,9 @@
 //! answers agree with the reference code's test values, and have not been compared with NIST's
 //! round-3 files. Its IV depends on the message, so it cannot precompute.
 
+#[cfg(test)]
+mod tests;
+
 use mpcith_commit::Bavc;
 use mpcith_voleith::{CrtTables, FaestV3};
 

@@ -2,6 +2,8 @@
 //! random quadratic system over GF(2) or GF(2^8).
 
 mod mq;
+#[cfg(test)]
+mod tests;
 
 use mq::Mq;
 

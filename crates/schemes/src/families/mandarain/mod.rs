@@ -3,6 +3,8 @@
 
 mod constants;
 mod rain;
+#[cfg(test)]
+mod tests;
 
 use rain::Rain;
 

@@ -7,6 +7,8 @@
 #![cfg_attr(not(feature = "all-families"), allow(dead_code))]
 
 pub(crate) mod aes;
+#[cfg(test)]
+pub(crate) mod tests;
 
 use alloc::{boxed::Box, sync::Arc, vec, vec::Vec};
 

@@ -5,6 +5,8 @@
 //! each stage but the last. FAEST v2 puts a 4-bit norm per byte before each stage's state.
 
 mod constraints;
+#[cfg(test)]
+mod tests;
 mod views;
 mod witness;
 

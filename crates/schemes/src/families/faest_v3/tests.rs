@@ -1,0 +1,46 @@
+//! The stored matrices against the tables that they were packed from.
+
+extern crate std;
+
+use alloc::{format, vec::Vec};
+use std::path::Path;
+
+use serde_json::Value;
+
+use crate::Scheme;
+use crate::families::vole::tests::{shared_file, unhex};
+
+/// Together with the vectors, which show that each set reads the right file in the right layout.
+#[test]
+fn the_stored_matrices_are_the_published_ones() {
+    let Some(file) = shared_file("faest-v3-tables.json") else { return };
+    let json: Value = serde_json::from_str(&file).unwrap();
+    let mut covered = Vec::new();
+    for table in json["tables"].as_array().unwrap() {
+        let list = |name: &str| table[name].as_array().unwrap().iter();
+        let number = |value: &Value| value.as_u64().unwrap() as usize;
+        let (lambda, gates) = (number(&table["lambda"]), number(&table["n_mult"]));
+        let padded = |value: &Value, bits: usize| {
+            let mut bytes = unhex(value);
+            assert!(bytes.len() <= bits.div_ceil(64) * 8);
+            bytes.resize(bits.div_ceil(64) * 8, 0);
+            bytes
+        };
+
+        let mut packed: Vec<u8> =
+            list("moduli").flat_map(|m| (number(m) as u32).to_le_bytes()).collect();
+        packed.extend(padded(&table["M_tree"], lambda));
+        for name in ["F", "G", "W_crt", "W_tree", "W_gate"] {
+            let columns = if name == "W_gate" { gates } else { lambda };
+            packed.extend(list(name).flat_map(|row| padded(row, columns)));
+        }
+
+        let schemes: Vec<Scheme> =
+            list("schemes").map(|s| s.as_str().unwrap().parse().unwrap()).collect();
+        let name = format!("src/families/faest_v3/{}.bin", &schemes[0].name()["faest-v3-".len()..]);
+        let stored = std::fs::read(Path::new(env!("CARGO_MANIFEST_DIR")).join(&name)).unwrap();
+        assert!(stored == packed, "{name}");
+        covered.extend(schemes);
+    }
+    assert!(super::SETS.iter().all(|scheme| covered.contains(scheme)));
+}
