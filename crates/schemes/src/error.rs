@@ -36,6 +36,12 @@ pub enum Error {
     Rng,
     /// The scheme needs the message before it can start to sign.
     CannotPrecompute,
+    /// The scheme has no interactive identification.
+    CannotIdentify,
+    /// The verifier of an identification sent a challenge that the protocol does not allow.
+    InvalidChallenge,
+    /// The prover of an identification has not shown that it holds the key.
+    NotIdentified,
     /// This build has no scheme with that name or object identifier.
     UnknownScheme(String),
     /// A key or signature belongs to another scheme.
@@ -113,6 +119,11 @@ impl fmt::Display for Error {
             Self::ContextTooLong => "the context is over 255 bytes long",
             Self::Rng => "the random number generator failed",
             Self::CannotPrecompute => "this scheme cannot start signing before it has the message",
+            Self::CannotIdentify => "only SDitH and MiRitH keys have interactive identification",
+            Self::InvalidChallenge => {
+                "the verifier's challenge has the wrong length or is out of range"
+            }
+            Self::NotIdentified => "the prover has not shown that it holds the key",
             Self::UnknownScheme(name) => return write!(f, "unknown scheme {name:?}"),
             Self::WrongScheme { expected, found } => {
                 return write!(f, "it belongs to {found}, not to {expected}");

@@ -21,6 +21,7 @@
 //! | sign and verify, with or without a context | [`SigningKey`], [`VerifyingKey`], [`Signature`] |
 //! | choose the scheme at run time | [`Scheme`], [`AnySigningKey`], [`AnyVerifyingKey`] |
 //! | do most of the work before the message comes | [`Precompute`] |
+//! | prove live that one holds a key | the module `identification` |
 //! | check many signatures | [`verify_batch`] |
 //! | check what `mpcith-sign` signed | the module `file` |
 //! | prove a statement of your own | the module `proof` |
@@ -56,6 +57,8 @@ mod families;
 #[cfg(feature = "file")]
 pub mod file;
 pub mod hazmat;
+#[cfg(any(feature = "sdith", feature = "mirith"))]
+pub mod identification;
 #[cfg(feature = "kat")]
 #[doc(hidden)]
 pub mod kat;

@@ -28,7 +28,7 @@ use crate::{AnyScheme, Backend, Error, ParameterSet, Scheme, SchemeChoice, Signa
 /// ```
 pub struct VerifyingKey<P> {
     scheme: Scheme,
-    key: Arc<dyn PublicKey>,
+    pub(crate) key: Arc<dyn PublicKey>,
     set: PhantomData<P>,
 }
 

@@ -3,6 +3,9 @@
 //! The public items serve `mpcith-sign params` and the tests, and are no stable interface.
 
 mod keys;
+#[cfg(test)]
+#[allow(dead_code, reason = "each family uses a part")]
+pub(crate) mod tests;
 
 use alloc::vec::Vec;
 

@@ -17,6 +17,8 @@ mod hashes;
 mod nibbles;
 mod set;
 mod statement;
+#[cfg(test)]
+mod tests;
 
 use set::Mirith;
 use statement::Problem;

@@ -25,6 +25,8 @@ mod code;
 mod packing;
 mod paper;
 mod statement;
+#[cfg(test)]
+mod tests;
 mod v1;
 mod witness;
 

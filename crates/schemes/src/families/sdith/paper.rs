@@ -1,10 +1,11 @@
 //! SDitH with the paper's trade-offs, in our own format. `docs/hypercube.md` gives it byte for byte.
 
-use alloc::{sync::Arc, vec::Vec};
+use alloc::{sync::Arc, vec, vec::Vec};
 
 use mpcith_field::{Backend, Secret, ct};
 use mpcith_hypercube::{Cube, Label, Labelled, Proof, Response, Session, Tree};
 use mpcith_symmetric::keccak::{Mode, Sponge};
+use mpcith_symmetric::prg::Counter;
 
 use super::code::Code;
 use super::statement::expand;
@@ -35,8 +36,11 @@ impl Paper {
         Self { code, cube, tree }
     }
 
-    pub fn matrix(&self, backend: Backend, name: &str, seed: &[u8]) -> Vec<u8> {
-        key_hash(backend, b"H", name, seed).to_vec(self.code.matrix_len())
+    fn matrix(&self, backend: Backend, name: &str, seed: &[u8]) -> Vec<u8> {
+        let (mut key_and_iv, mut matrix) = ([[0; 16]; 2], vec![0; self.code.matrix_len()]);
+        key_hash(backend, b"H", name, seed).finish(key_and_iv.as_flattened_mut());
+        Counter::Tweaked.stream(backend, &key_and_iv[0], &key_and_iv[1], &mut matrix);
+        matrix
     }
 
     /// A secret key is the public seed of H' and a secret seed. The first salts the second, so that

@@ -206,7 +206,7 @@ impl<F: Field> Protocol for Statement<F> {
         let spread = move |values: &[F::Element]| grid.spread(values, count, per_repetition);
         let [r, epsilon] = self.halves(parties.challenges);
         let (weights, r) = (self.weights(grid.backend, &r, &epsilon), spread(&r));
-        let one = elements::<F>(grid, &parties.one, 0..1, 1);
+        let one = unpack::<F>(&parties.one, grid.stride, 8, 1);
 
         let [s, q_and_p] = self.polynomials(&parties);
         let (q, p) = q_and_p.split_at(code.w * grid.stride);

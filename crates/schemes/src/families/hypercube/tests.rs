@@ -1,0 +1,138 @@
+//! What the soundness tests of both families share. They go round the prover's own checks.
+
+use alloc::{sync::Arc, vec, vec::Vec};
+
+use mpcith_hypercube::{Label, Labelled, Pending, Protocol, Response, Session, Tree};
+use mpcith_symmetric::keccak::{Mode, Reader, Sponge};
+
+use super::{Cube, Figures, Private, Public};
+use crate::algorithm::{Invalid, PublicKey, SecretKey};
+use crate::{AnySigningKey, Backend, Scheme, hazmat};
+
+pub const MESSAGE: &[&[u8]] = &[b"message"];
+
+pub fn stream(seed: usize) -> Reader {
+    Sponge::new(Backend::detect(), Mode::SHAKE128).absorb(&(seed as u64).to_le_bytes()).reader()
+}
+
+pub fn key_of(name: &str) -> AnySigningKey {
+    let mut coins = stream(0);
+    hazmat::generate_key(name.parse().unwrap(), |out| coins.read(out))
+}
+
+pub fn verify(public: &Public, signature: &[u8]) -> Result<(), Invalid> {
+    public.verify(Backend::detect(), MESSAGE, signature)
+}
+
+pub fn sign(key: &Private, seed: usize) -> Vec<u8> {
+    let mut coins = stream(seed);
+    key.sign(Backend::detect(), MESSAGE, &mut |out| coins.read(out))
+}
+
+/// Whether the verifier accepts a signature that is made, honestly, from this witness.
+pub fn accepts(public: &Arc<Public>, witness: &[u8]) -> bool {
+    let key = Private { public: public.clone(), bytes: witness.into(), witness: witness.into() };
+    verify(public, &sign(&key, 1)).is_ok()
+}
+
+/// A signature before it is encoded, and the first repetition in which the last leaf is hidden.
+pub struct Specimen {
+    pub salt: Vec<u8>,
+    pub proof: mpcith_hypercube::Proof,
+    pub last_hidden: usize,
+}
+
+impl Specimen {
+    pub fn of(key: &Private) -> Self {
+        let (backend, set) = (Backend::detect(), key.public.set);
+        let attempt = |seed| {
+            let mut coins = stream(seed);
+            let (salt, roots) = key.draw(set.cube().repetitions, &mut |out| coins.read(out));
+            let session = set.session(backend, &key.public, &salt);
+            let proof = Pending::new(session, &roots, &key.witness).finish(MESSAGE);
+            let last_hidden = proof.hidden.iter().position(|&i| i == set.cube().last_leaf())?;
+            Some(Self { salt, proof, last_hidden })
+        };
+        (0..).find_map(attempt).unwrap()
+    }
+
+    /// Whether the response is still well formed after `change`, and whether it still verifies.
+    pub fn after(&mut self, key: &Private, change: impl FnOnce(&mut Response)) -> (bool, bool) {
+        let (public, honest) = (&key.public, self.proof.response.clone());
+        change(&mut self.proof.response);
+        let session = public.set.session(Backend::detect(), public, &self.salt);
+        let well_formed = session.replay(&self.proof.hidden, &self.proof.response).is_ok();
+        let verifies = verify(public, &public.set.encode(&self.salt, &self.proof)).is_ok();
+        self.proof.response = honest;
+        (well_formed, verifies)
+    }
+}
+
+/// Plays one repetition many times with a wrong witness, whose chance of a false positive is
+/// `false_positive`, on cubes of every kind.
+///
+/// The cheat guesses the hidden leaf and blames that leaf for whatever is amiss: its second digest
+/// is the one that a verifier would compute if the guess were right.
+pub fn check_cheating_rate(statement: Arc<dyn Protocol>, witness: &[u8], false_positive: f64) {
+    const TRIALS: usize = 1500;
+    let square = Cube { side_bits: 2, dimensions: 2, repetitions: 1 };
+    let cubes =
+        [(Cube::binary(3, 1), Tree::Ggm), (Cube::flat(2, 1), Tree::Half), (square, Tree::Ggm)];
+    for (cube, tree) in cubes {
+        let mut wins = 0;
+        for trial in 0..TRIALS {
+            let (mut coins, mut bytes) = (stream(trial), vec![0; 82]);
+            coins.read(&mut bytes);
+            let (salt, root, seed) = (&bytes[..32], &bytes[32..48], &bytes[48..80]);
+            let [guess, hidden] = [80, 81].map(|at| [u32::from(bytes[at]) & cube.last_leaf()]);
+            let session = || -> Session {
+                let label =
+                    Label { purpose: "test", scheme: "toy", public_key: &[], context: &[], salt };
+                Labelled::session(Backend::detect(), cube, tree, statement.clone(), label)
+            };
+            let first_digest = session().commit(root, witness).digest(&[]);
+            let [claimed, recomputed] = [guess, hidden].map(|leaf| {
+                let response = session().commit(root, witness).execute(seed).open(&leaf).unwrap();
+                let verifier = session();
+                let replay = verifier.replay(&leaf, &response).unwrap();
+                assert_eq!(replay.first_digest(&[]), first_digest);
+                replay.second_digest(seed, &[], &first_digest)
+            });
+            wins += usize::from(claimed == recomputed);
+        }
+        let rate = cube.soundness_error(false_positive);
+        let (excess, variance) =
+            (wins as f64 - TRIALS as f64 * rate, TRIALS as f64 * rate * (1.0 - rate));
+        assert!(excess * excess <= 9.0 * variance, "{cube:?}: {wins} of {TRIALS}, not {rate}");
+    }
+}
+
+fn figures() -> impl Iterator<Item = (Scheme, Figures)> {
+    Scheme::all().filter_map(|scheme| Some((scheme, Figures::of(scheme)?)))
+}
+
+#[test]
+fn forgery_costs_the_security_level_and_no_repetition_is_spare() {
+    for (scheme, figures) in figures() {
+        let (cube, p) = (figures.cube(), figures.false_positive());
+        let level: f64 = core::iter::repeat_n(2.0, figures.security_bits()).product();
+        assert_eq!(figures.security_bits(), 96 + 32 * usize::from(scheme.level()));
+        assert!(cube.forgery_cost(p) >= level, "{scheme}");
+        let fewer = Cube { repetitions: cube.repetitions - 1, ..cube };
+        assert!(fewer.forgery_cost(p) < level, "{scheme}");
+    }
+}
+
+#[test]
+fn nothing_may_follow_or_be_missing() {
+    for (scheme, _) in figures().filter(|(s, f)| s.level() == 1 && f.cube().depth() <= 8) {
+        let key = key_of(scheme.name());
+        let key = key.secret.hypercube().unwrap();
+        let signature = sign(key, 1);
+        assert!(verify(&key.public, &signature).is_ok(), "{scheme}");
+        assert!(verify(&key.public, &[&signature[..], &[0]].concat()).is_err(), "{scheme}");
+        for len in (0..100).chain([signature.len() / 2, signature.len() - 1]) {
+            assert!(verify(&key.public, &signature[..len]).is_err(), "{scheme}");
+        }
+    }
+}

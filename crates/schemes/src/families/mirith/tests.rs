@@ -1,0 +1,124 @@
+use alloc::{sync::Arc, vec, vec::Vec};
+
+use mpcith_field::Secret;
+use mpcith_field::bits::xor_into;
+
+use super::statement::{Shapes, Span, Statement};
+use super::*;
+use crate::hypercube::Public;
+use crate::hypercube::tests::{
+    Specimen, accepts, check_cheating_rate, key_of, sign, stream, verify,
+};
+use crate::{Backend, Error, Scheme};
+
+/// A statement whose E is the honest one plus `defect` in its first entry, and its witness. With a
+/// defect E has rank r + 1, and `E_L - E_R K` has rank 1.
+fn instance(shapes: Shapes, defect: u8) -> (Arc<Statement>, Secret) {
+    let mut coins = stream(1);
+    let mut draw = |shape: mpcith_field::small::gf16::Shape, count: usize| {
+        let mut matrices = vec![0; count * shape.bytes()];
+        coins.read(&mut matrices);
+        shape.clear_padding(&mut matrices, 1);
+        matrices
+    };
+    let span = Span::new(shapes, &draw(shapes.m, shapes.alpha.rows));
+    let secret = [shapes.alpha, shapes.k, shapes.e_right].map(|shape| draw(shape, 1));
+    let mut offset = span.offset(Backend::detect(), &secret.concat());
+    xor_into(&mut offset[..1], &[defect]);
+    (Arc::new(Statement::new(span, &offset)), Secret::concat(&[&secret[0], &secret[1]]))
+}
+
+#[test]
+fn a_wrong_witness_is_refused() {
+    for (name, problem, s) in [("mirith-ia-fast", IA, 5), ("mirith-hypercube-iiib-fast", IIIB, 7)] {
+        let (key, shapes) = (key_of(name), Shapes::new(problem, s));
+        let real = key.secret.hypercube().unwrap();
+        for defect in [0, 1] {
+            let (statement, witness) = instance(shapes, defect);
+            let public =
+                Public::new(real.public.name, real.public.set, &real.public.bytes, statement);
+            assert_eq!(accepts(&public, &witness), defect == 0, "{name}: rank too high");
+        }
+        for at in [0, shapes.alpha.bytes()] {
+            let mut witness = real.witness.clone();
+            witness[at] ^= 1;
+            assert!(!accepts(&real.public, &witness), "{name}: wrong α or K");
+        }
+    }
+}
+
+#[test]
+fn a_changed_aux_or_first_digest_is_refused() {
+    for name in ["mirith-ia-fast", "mirith-hypercube-ia-fast"] {
+        let key = key_of(name);
+        let key = key.secret.hypercube().unwrap();
+        let (mut specimen, len) = (Specimen::of(key), key.public.statement.layout().aux());
+        let e = specimen.proof.hidden.iter().position(|&leaf| leaf != 15).unwrap();
+        assert_eq!(specimen.after(key, |_| {}), (true, true));
+        for at in [0, len / 2, len - 1] {
+            assert_eq!(specimen.after(key, |r| r.aux[e * len + at] ^= 1), (true, false));
+        }
+        specimen.proof.first_digest[0] ^= 1;
+        assert_eq!(specimen.after(key, |_| {}), (true, false));
+    }
+}
+
+/// Here `aux` has an odd number of nibbles, so some signatures end on padding and some do not.
+#[test]
+fn a_last_nibble_of_padding_must_be_zero() {
+    let key = key_of("mirith-hypercube-ia-fast");
+    let key = key.secret.hypercube().unwrap();
+    let shapes = Shapes::new(IA, 5);
+    let aux_nibbles: usize = shapes.aux().iter().map(|shape| shape.entries()).sum();
+    let is_padded = |signature: &Vec<u8>| {
+        let session = key.public.set.session(Backend::detect(), &key.public, &signature[..32]);
+        let hidden = session.format.hidden(&signature[64..96]);
+        let sent = hidden.iter().filter(|&&leaf| leaf != 15).count();
+        (sent * aux_nibbles + hidden.len() * shapes.a.entries()) % 2 == 1
+    };
+    let mut signature = (0..20).map(|seed| sign(key, seed)).find(is_padded).unwrap();
+    assert!(verify(&key.public, &signature).is_ok());
+    *signature.last_mut().unwrap() |= 0x10;
+    assert!(verify(&key.public, &signature).is_err());
+}
+
+#[test]
+fn keys_have_one_encoding() {
+    for name in ["mirith-ia-fast", "mirith-iiia-fast", "mirith-iiib-fast", "mirith-va-fast"] {
+        let (scheme, secret) = (name.parse::<Scheme>().unwrap(), key_of(name).to_bytes());
+        let seed_len = secret.len() - scheme.public_key_len();
+        for (at, bit) in [(0, 1), (seed_len, 1), (2 * seed_len, 1), (secret.len() - 1, 0x10)] {
+            let mut other = secret.to_vec();
+            other[at] ^= bit;
+            assert_eq!(scheme.signing_key_from_bytes(&other).err(), Some(Error::InvalidKey));
+            assert_eq!(scheme.verifying_key_from_bytes(&other[seed_len..]).is_ok(), bit == 1);
+        }
+    }
+}
+
+/// With a single row in R, a defect of rank 1 escapes one challenge in 16.
+#[test]
+fn a_cheat_wins_as_often_as_the_formula_says() {
+    let (statement, witness) =
+        instance(Shapes::new(Problem { n: 5, k: 7, r: 2, seed_len: 16 }, 1), 1);
+    check_cheating_rate(statement, &witness, 1.0 / 16.0);
+}
+
+#[test]
+fn signatures_have_the_sizes_of_the_paper() {
+    let table_2 = [
+        ("ia", [7877, 5673, 5036, 4536]),
+        ("ib", [9105, 6309, 5491, 4886]),
+        ("iiia", [17139, 12440, 10746, 9954]),
+        ("iiib", [18459, 13136, 11202, 10314]),
+        ("va", [31468, 21795, 19393, 17522]),
+        ("vb", [34059, 23182, 20394, 18292]),
+    ];
+    for (problem, sizes) in table_2 {
+        for (aim, size) in ["fast", "short", "shorter", "shortest"].into_iter().zip(sizes) {
+            let scheme: Scheme =
+                alloc::format!("mirith-hypercube-{problem}-{aim}").parse().unwrap();
+            assert_eq!(scheme.signature_len(), size, "{scheme}");
+        }
+    }
+}
