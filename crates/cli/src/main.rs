@@ -18,6 +18,8 @@ mod passphrase;
 mod raw;
 mod schemes;
 mod sign;
+#[cfg(feature = "threshold")]
+mod threshold;
 mod verify;
 
 use std::process::ExitCode;
@@ -78,6 +80,10 @@ enum Command {
     /// Work with bare bytes, as other implementations have them
     #[command(subcommand)]
     Raw(raw::Command),
+    /// Sign as a group, with an XMSS key that no machine holds
+    #[cfg(feature = "threshold")]
+    #[command(subcommand)]
+    Threshold(threshold::Command),
     /// Print a completion script for a shell
     Completions(manual::CompletionsArgs),
     /// Print the manual page, or write one for each subcommand
@@ -102,6 +108,8 @@ fn run(command: Command, cx: &Context) -> Result<()> {
         Command::Bench(args) => bench::run(&args, cx),
         Command::Kat(args) => kat::run(&args, cx),
         Command::Raw(command) => raw::run(&command, cx),
+        #[cfg(feature = "threshold")]
+        Command::Threshold(command) => threshold::run(&command, cx),
         Command::Completions(args) => manual::completions(&args, cx),
         Command::Man(args) => manual::man(&args, cx),
     }

@@ -1,0 +1,243 @@
+//! What those who want signatures run.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use mpcith_node::wire::Status;
+use mpcith_node::{Client, Home};
+use mpcith_xmss::signature::Verifier;
+use mpcith_xmss::{Scheme, Signature, VerifyingKey};
+use serde::Serialize;
+
+use super::Directory;
+use super::setup::describe_cluster;
+use crate::Context;
+use crate::error::{Error, Result};
+use crate::files::{self, Access, Existing};
+
+pub fn connect(home: &Home, seconds: u32, cx: &Context) -> Result<Client> {
+    Ok(Client::new(home, cx.backend, Default::default(), Duration::from_secs(seconds.into()))?)
+}
+
+fn read_message(path: &Path) -> Result<[u8; 32]> {
+    let wrong_length =
+        |_| Error::new("a message is exactly 32 bare bytes; sign a hash of it").about(path);
+    files::read_start(path, 33)?[..].try_into().map_err(wrong_length)
+}
+
+fn read_key(scheme: Scheme, path: &Path, cx: &Context) -> Result<VerifyingKey> {
+    let key = VerifyingKey::from_bytes(scheme, &files::read_small(path, "a key")?);
+    key.map(|key| key.with_backend(cx.backend)).map_err(|error| {
+        Error::new(format_args!("{error}; it must be the bare bytes of a {scheme} key")).about(path)
+    })
+}
+
+/// A signature with all that it takes to verify it; bytes are hexadecimal.
+#[derive(Serialize)]
+pub struct Signed {
+    scheme: &'static str,
+    pk: String,
+    epoch: u32,
+    msg: String,
+    sig: String,
+}
+
+impl Signed {
+    pub fn new(key: &VerifyingKey, message: &[u8; 32], signature: &Signature) -> Self {
+        let [pk, msg, sig] =
+            [key.to_bytes(), message.to_vec(), signature.to_bytes()].map(hex::encode);
+        Self { scheme: key.scheme().name(), pk, epoch: signature.epoch(), msg, sig }
+    }
+}
+
+#[derive(clap::Args)]
+pub struct SignArgs {
+    #[command(flatten)]
+    directory: Directory,
+    /// The epoch, which is then bound to this message for good
+    #[arg(long, value_name = "N")]
+    epoch: u32,
+    /// The message: 32 bare bytes
+    #[arg(long, value_name = "FILE")]
+    msg: PathBuf,
+    /// Where to write the signature, as bare bytes
+    #[arg(long, value_name = "FILE", required_unless_present = "json")]
+    sig: Option<PathBuf>,
+    /// Print the scheme, public key, epoch, message and signature as JSON
+    #[arg(long)]
+    json: bool,
+    /// How long to wait for the members
+    #[arg(long, value_name = "SECONDS", default_value_t = 30)]
+    timeout: u32,
+}
+
+pub fn sign(args: &SignArgs, cx: &Context) -> Result<()> {
+    if let Some(path) = &args.sig {
+        files::check_distinct(path, &[&args.msg])?;
+        Existing::Replace.check(path)?;
+    }
+    let (home, message) = (args.directory.home()?, read_message(&args.msg)?);
+    let (key, signature) = connect(&home, args.timeout, cx)?.sign(args.epoch, &message)?;
+    if let Some(path) = &args.sig {
+        files::write(path, &signature.to_bytes(), Access::Public, Existing::Replace)?;
+    }
+    if args.json { cx.out.json(&Signed::new(&key, &message, &signature)) } else { Ok(()) }
+}
+
+#[derive(clap::Args)]
+pub struct VerifyArgs {
+    /// lean-prod, lean-test, p1-wW-h18 or p2-wW-h18, with W = 1, 2, 4 or 8
+    #[arg(long, value_name = "NAME")]
+    scheme: Scheme,
+    /// The epoch, which a signature's bytes do not hold
+    #[arg(long, value_name = "N")]
+    epoch: u32,
+    /// The public key
+    #[arg(long, value_name = "FILE")]
+    pk: PathBuf,
+    /// The message: 32 bytes
+    #[arg(long, value_name = "FILE")]
+    msg: PathBuf,
+    /// The signature
+    #[arg(long, value_name = "FILE")]
+    sig: PathBuf,
+}
+
+pub fn verify(args: &VerifyArgs, cx: &Context) -> Result<()> {
+    let (key, message) = (read_key(args.scheme, &args.pk, cx)?, read_message(&args.msg)?);
+    let bytes = files::read_start(&args.sig, files::SMALL_FILE_LIMIT)?;
+    let signature = Signature::from_bytes(args.scheme, args.epoch, &bytes);
+    let signature = signature.map_err(|error| Error::invalid(error).about(&args.sig))?;
+    key.verify(&message, &signature).map_err(|_| {
+        Error::invalid("the signature is not valid for this key, epoch and message")
+            .about(&args.sig)
+    })?;
+    cx.out.status("good signature");
+    Ok(())
+}
+
+#[derive(clap::Args)]
+pub struct StatusArgs {
+    #[command(flatten)]
+    directory: Directory,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+    /// How long to wait for the members
+    #[arg(long, value_name = "SECONDS", default_value_t = 5)]
+    timeout: u32,
+}
+
+#[derive(Serialize)]
+struct Report {
+    fingerprint: String,
+    scheme: &'static str,
+    can_sign: bool,
+    members: Vec<MemberReport>,
+}
+
+#[derive(Serialize)]
+struct MemberReport {
+    name: String,
+    address: String,
+    /// Why it did not answer.
+    error: Option<String>,
+    answer_ms: Option<u128>,
+    key: Option<KeyReport>,
+}
+
+#[derive(Serialize)]
+struct KeyReport {
+    pk: String,
+    generation: u32,
+    dealt: bool,
+    next_epoch: u64,
+    epochs_left: u64,
+}
+
+pub fn status(args: &StatusArgs, cx: &Context) -> Result<()> {
+    let home = args.directory.home()?;
+    let (cluster, answers) = (home.cluster()?, connect(&home, args.timeout, cx)?.status());
+    let describe = |Status { generation, dealt, next, public_key }: Status| {
+        let epochs_left = cluster.plan.window().end.saturating_sub(next);
+        KeyReport { pk: hex::encode(public_key), generation, dealt, next_epoch: next, epochs_left }
+    };
+    let report =
+        |(member, answer): (&mpcith_node::Member, std::result::Result<(_, Duration), _>)| {
+            MemberReport {
+                name: member.name.to_string(),
+                address: member.address.to_string(),
+                error: answer.as_ref().err().map(mpcith_node::Error::to_string),
+                answer_ms: answer.as_ref().ok().map(|(_, time)| time.as_millis()),
+                key: answer.ok().map(|(status, _)| describe(status)),
+            }
+        };
+    let mut members: Vec<_> = cluster.members.iter().zip(answers).map(report).collect();
+    let keys =
+        || members.iter().filter_map(|member| member.key.as_ref().map(|x| (&x.pk, x.generation)));
+    let agreeing =
+        keys().map(|key| keys().filter(|other| *other == key).count()).max().unwrap_or(0);
+
+    // A member that is not serving can still look at its own store.
+    let me = cluster.number_of(home.identity.public_key());
+    if let Some(mine) = me.map(|me| &mut members[me - 1]).filter(|mine| mine.key.is_none()) {
+        match home.into_node(cx.backend).and_then(|node| node.status(&node.record()?)) {
+            Ok(status) => mine.key = Some(describe(status)),
+            Err(error) => mine.error = Some(error.to_string()),
+        }
+    }
+    let (fingerprint, needed) = (cluster.fingerprint(), cluster.signers_needed());
+    let report = Report {
+        fingerprint,
+        scheme: cluster.plan.scheme().name(),
+        can_sign: agreeing >= needed,
+        members,
+    };
+    if args.json {
+        cx.out.json(&report)?;
+    } else {
+        describe_cluster(&cluster, cx);
+        print(&report, cx)?;
+    }
+    match report.can_sign {
+        true => Ok(()),
+        false => Err(Error::new(format_args!(
+            "signing needs {needed} members, and {agreeing} are ready"
+        ))),
+    }
+}
+
+fn print(report: &Report, cx: &Context) -> Result<()> {
+    cx.out.line(format_args!("fingerprint {}", report.fingerprint))?;
+    let keys = report.members.iter().filter_map(|member| member.key.as_ref());
+    for (key, dealt) in
+        keys.map(|key| (&key.pk, key.dealt)).collect::<std::collections::BTreeSet<_>>()
+    {
+        cx.out.line(format_args!(
+            "public key {key}{}",
+            if dealt { " (from a dealer)" } else { "" }
+        ))?;
+    }
+    let row = |(member, number): (&MemberReport, usize)| {
+        let figure = |get: fn(&KeyReport) -> u64| {
+            member.key.as_ref().map_or("-".into(), |key| get(key).to_string())
+        };
+        [
+            number.to_string(),
+            member.name.clone(),
+            member.address.clone(),
+            figure(|key| key.generation.into()),
+            figure(|key| key.next_epoch),
+            figure(|key| key.epochs_left),
+            member.answer_ms.map_or_else(
+                || member.error.clone().unwrap_or_default(),
+                |ms| format!("answers in {ms} ms"),
+            ),
+        ]
+    };
+    let rows: Vec<_> = report.members.iter().zip(1..).map(row).collect();
+    cx.out.table(
+        ["member", "name", "address", "generation", "next epoch", "epochs left", "state"],
+        &rows,
+    )
+}

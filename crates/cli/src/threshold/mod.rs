@@ -1,0 +1,105 @@
+//! `threshold`: XMSS signatures from a key that no machine holds.
+
+mod client;
+mod demo;
+mod member;
+mod setup;
+
+use std::path::PathBuf;
+
+use mpcith_node::{Home, Node};
+use tracing_subscriber::filter::LevelFilter;
+
+use crate::Context;
+use crate::error::{Error, Result};
+
+#[derive(clap::Subcommand)]
+#[command(after_help = "Examples:
+  mpcith-sign threshold demo
+  mpcith-sign threshold init --dir node --name alice --address alice.example.org:7401
+  mpcith-sign threshold approve --dir node cluster.toml
+  mpcith-sign threshold dkg --dir node
+  mpcith-sign threshold serve --dir node
+  mpcith-sign threshold sign --dir client --epoch 7 --msg msg.bin --sig sig.bin
+
+The protocol has no proof and no outside review. See docs/threshold.md.")]
+pub enum Command {
+    /// Make an identity for a member or a client, and print its public entry
+    Init(setup::InitArgs),
+    /// Adopt a cluster definition, and print its fingerprint
+    Approve(setup::ApproveArgs),
+    /// Generate a key together with all other members, or resume doing so
+    Dkg(member::CeremonyArgs),
+    /// Make a key on this machine, which must be trusted, and split it among the members
+    Deal(setup::DealArgs),
+    /// Take this member's share from a dealer
+    Import(setup::ImportArgs),
+    /// Answer clients' requests for signatures
+    Serve(member::ServeArgs),
+    /// Ask the members for a signature
+    Sign(client::SignArgs),
+    /// Replace every member's shares, keeping the public key
+    Refresh(member::RefreshArgs),
+    /// Show which members answer, and how many epochs they have left
+    Status(client::StatusArgs),
+    /// Verify an XMSS signature, given as bare bytes
+    Verify(client::VerifyArgs),
+    /// Run four members on this machine, stop one, and sign with the rest
+    Demo(demo::Args),
+}
+
+pub fn run(command: &Command, cx: &Context) -> Result<()> {
+    match command {
+        Command::Init(args) => setup::init(args, cx),
+        Command::Approve(args) => setup::approve(args, cx),
+        Command::Dkg(args) => member::generate(args, cx),
+        Command::Deal(args) => setup::deal(args, cx),
+        Command::Import(args) => setup::import(args, cx),
+        Command::Serve(args) => member::serve(args, cx),
+        Command::Sign(args) => client::sign(args, cx),
+        Command::Refresh(args) => member::refresh(args, cx),
+        Command::Status(args) => client::status(args, cx),
+        Command::Verify(args) => client::verify(args, cx),
+        Command::Demo(args) => demo::run(args, cx),
+    }
+}
+
+impl From<mpcith_node::Error> for Error {
+    fn from(error: mpcith_node::Error) -> Self {
+        Self::new(error)
+    }
+}
+
+#[derive(clap::Args)]
+struct Directory {
+    /// The directory of this member or client
+    #[arg(long, value_name = "DIR")]
+    dir: PathBuf,
+}
+
+impl Directory {
+    fn home(&self) -> Result<Home> {
+        Ok(Home::open(&self.dir)?)
+    }
+
+    fn node(&self, cx: &Context) -> Result<Node> {
+        Ok(self.home()?.into_node(cx.backend)?)
+    }
+}
+
+#[derive(clap::Args)]
+struct Log {
+    /// Write the log as one JSON object a line
+    #[arg(long)]
+    log_json: bool,
+}
+
+impl Log {
+    /// Sends the log to standard error.
+    fn start(&self, cx: &Context) {
+        let level = if cx.out.is_quiet() { LevelFilter::WARN } else { LevelFilter::INFO };
+        let log = tracing_subscriber::fmt().with_writer(std::io::stderr).with_max_level(level);
+        let log = log.with_target(false).log_internal_errors(false);
+        if self.log_json { log.json().flatten_event(true).init() } else { log.init() }
+    }
+}

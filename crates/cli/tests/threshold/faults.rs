@@ -1,0 +1,145 @@
+//! Strangers, liars, long frames and silence.
+
+use std::net::{TcpListener, TcpStream};
+
+use mpcith_node::wire::Frame;
+use mpcith_node::{Client, Home};
+use mpcith_xmss::field::Fp;
+
+use crate::epochs::lock;
+use crate::harness::{Cluster, PATIENCE, assert_fails};
+
+/// The test stands in front of member 1, which listens elsewhere, and alters its answers.
+#[test]
+fn three_members_sign_while_the_fourth_lies() {
+    let cluster = Cluster::dealt("1", "");
+    let front = TcpListener::bind(cluster.address(1)).unwrap();
+    cluster.edit("node1/node.toml", |text| format!("listen = '127.0.0.1:0'\n{text}"));
+    let mut real = cluster.start(1, "serve");
+    let behind = real.wait_for("listening")["address"].take();
+    let home = Home::open(&cluster.local.client()).unwrap();
+    let client = Client::new(&home, Default::default(), Default::default(), PATIENCE).unwrap();
+    cluster.edit("client/cluster.toml", |text| {
+        text.replace(&cluster.address(1), behind.as_str().unwrap())
+    });
+
+    let liar = || {
+        let (mut caller, mut count) = (cluster.answer(1, &front), 0);
+        while let Ok(request) = cluster.runtime.block_on(caller.receive()) {
+            let Ok(Frame::Reply(mut reply)) = cluster.ask(1, &request) else { panic!("no reply") };
+            count += 1;
+            // Its second answer is true, so that it gets to lie in the second step too.
+            reply.release[0] += Fp::new(u32::from(count != 2));
+            let _ = cluster.runtime.block_on(caller.send(&Frame::Reply(reply)));
+        }
+    };
+    let _honest = [2, 3].map(|member| cluster.serve(member));
+    std::thread::scope(|scope| {
+        let client = client;
+        scope.spawn(liar);
+        for _step in [1, 2] {
+            assert_fails(client.sign(0, &[1; 32]), "no 3 of the 3 replies fit together");
+        }
+        let _third = cluster.serve(4);
+        client.sign(0, &[1; 32]).unwrap();
+    });
+}
+
+#[test]
+fn only_named_clients_may_ask_and_only_pinned_members_are_believed() {
+    let cluster = Cluster::dealt("1", "");
+    let mut servers = cluster.serve_all();
+    std::fs::write(cluster.local.path("m"), [1; 32]).unwrap();
+    let sign =
+        |who| cluster.run(&format!("sign --dir {who} --epoch 0 --msg m --json --timeout 120"));
+    let entry = cluster.run("init --dir stranger --name stranger").unwrap();
+    cluster.run("approve --dir stranger cluster.toml").unwrap();
+    let stranger = cluster.endpoint("stranger");
+    let ask = async { stranger.call(1, None).await?.ask(&lock(0, 1)).await.map(drop) };
+    assert_fails(cluster.runtime.block_on(ask), "it does not know our certificate");
+    assert!(
+        servers[0].wait_for("connection refused")["error"]
+            .as_str()
+            .unwrap()
+            .contains("unknown certificate")
+    );
+    assert_fails(sign("stranger"), "it does not know our certificate");
+    assert_fails(sign("node2"), "only the clients in its node.toml may ask");
+
+    // Neither has locked anything, and the stranger is let in by naming it.
+    cluster.sign(0, 2).unwrap();
+    servers.clear();
+    (1..=4).for_each(|m| cluster.edit(&format!("node{m}/node.toml"), |text| text + &entry));
+    servers = cluster.serve_all();
+    assert_fails(sign("stranger"), "locked to another message");
+
+    let [first, second] = [1, 2].map(|member| cluster.address(member));
+    cluster.edit("client/cluster.toml", |text| text.replace(&first, &second));
+    let impostor = cluster.runtime.block_on(cluster.endpoint("client").call(1, None));
+    assert_fails(impostor.map(drop), "it presented an unknown certificate");
+    drop(servers);
+}
+
+#[test]
+fn a_bad_frame_is_refused_from_its_header_and_the_member_goes_on() {
+    let cluster = Cluster::dealt("1", "");
+    let _server = cluster.serve(1);
+    for (bytes, cause) in [
+        (
+            &[1, 2, 0xff, 0xff, 0xff, 0xff][..],
+            "a frame of 4294967295 bytes is over the limit of 262144",
+        ),
+        (&[1, 2, 1, 0, 4, 0], "over the limit"),
+        (&[9, 2, 0, 0, 0, 0], "format version 9"),
+        (&[1, 2, 1, 0, 0, 0, 0], "malformed"),
+        (&[1, 64, 0, 0, 0, 0], "not a request"),
+    ] {
+        let mut connection = cluster.call(1);
+        cluster.runtime.block_on(connection.send_bytes(bytes)).unwrap();
+        assert_fails(cluster.runtime.block_on(connection.receive()).map(drop), cause);
+    }
+    cluster.ask(1, &lock(0, 1)).unwrap();
+}
+
+#[test]
+fn silent_members_and_callers_are_timed_out() {
+    let cluster = Cluster::dealt("1", "");
+    // These accept a connection, as the system does for them, and never say a word.
+    let mut silent: Vec<_> =
+        (1..=4).map(|m| TcpListener::bind(cluster.address(m)).unwrap()).collect();
+    std::fs::write(cluster.local.path("m"), [1; 32]).unwrap();
+    assert_fails(
+        cluster.run("sign --dir client --epoch 0 --msg m --json --timeout 1"),
+        "within 1 s",
+    );
+    silent.truncate(1);
+    let mut servers: Vec<_> = (2..=4).map(|member| cluster.serve(member)).collect();
+    cluster.sign(0, 1).unwrap();
+
+    servers.clear();
+    cluster.edit("node2/node.toml", |text| format!("timeout_seconds = 1\n{text}"));
+    let (mut server, _caller) = (cluster.serve(2), TcpStream::connect(cluster.address(2)).unwrap());
+    assert_eq!(server.wait_for("connection refused")["error"], "no handshake within 1 s");
+}
+
+/// The test plays members 1 and 2, and member 3 calls them.
+#[test]
+fn a_ceremony_names_the_member_that_is_absent_silent_or_out_of_order() {
+    let cluster = Cluster::new(3, "lean-test", "1", "timeout_seconds = 4");
+    assert_fails(cluster.start(1, "dkg --wait 1").finish(), "it has not connected within 1 s");
+    let listeners = [1, 2].map(|member| TcpListener::bind(cluster.address(member)).unwrap());
+    let certificate = [&[1, 64, 192, 0, 0, 0][..], &[0; 192]].concat();
+    for (bytes, cause) in [
+        (&[][..], "member 2 (node2): it has been silent for 4 s"),
+        (&[1, 64, 0, 0, 0, 1], "member 2 (node2): a frame of 16777216 bytes is over the limit"),
+        (&[1, 65, 0, 0, 0, 0], "member 2 (node2): it sent a frame out of turn"),
+    ] {
+        let member = cluster.start(3, "dkg");
+        let mut calls = [1, 2].map(|number| cluster.answer(number, &listeners[number - 1]));
+        for (call, bytes) in calls.iter_mut().zip([&certificate[..], bytes]) {
+            let hello = Frame::Hello { plan: [0; 32], session: None }.encode();
+            cluster.runtime.block_on(call.send_bytes(&[&hello[..], bytes].concat())).unwrap();
+        }
+        assert_fails(member.finish(), cause);
+    }
+}

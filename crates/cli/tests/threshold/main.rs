@@ -1,0 +1,10 @@
+//! `mpcith-sign threshold`, with real processes on loopback.
+//!
+//! No test depends on how fast anything runs: each waits for a line of a log, and a time limit is
+//! short only where the peer is known never to answer.
+
+mod ceremonies;
+mod commands;
+mod epochs;
+mod faults;
+mod harness;

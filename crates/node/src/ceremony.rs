@@ -1,0 +1,117 @@
+//! Running key generation or a refresh with the other members.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use mpcith_threshold::ceremony::{self, Goal, Vault};
+use mpcith_threshold::record::Record;
+
+use crate::net::mesh::{CEREMONY, Mesh, Rendezvous};
+use crate::net::{Endpoint, Runtime, Uplink, listen};
+use crate::progress::{Progress, announce};
+use crate::{Error, Node, Result, files};
+
+/// The link that the estimate assumes, and the computing that each byte sent stands for.
+const ASSUMPTION: &str = "200 Mbit/s and 10 ms one way";
+const SECONDS_PER_BYTE: f64 = 1.0 / 25e6 + 8e-9;
+const SECONDS_PER_ROUND: f64 = 0.01;
+
+/// What the operator asks for.
+#[derive(Clone, Copy, Debug)]
+pub struct Ceremony {
+    /// New shares of the key, instead of a new key.
+    pub refresh: bool,
+    /// The first epoch that a refresh keeps. The default is the first above every lock.
+    pub from: Option<u32>,
+    /// Whether to drop an unfinished ceremony instead of resuming it.
+    pub restart: bool,
+    /// How long to wait for the other members to start.
+    pub wait: Duration,
+}
+
+/// What a ceremony has left behind.
+pub struct Report {
+    /// The current generation.
+    pub record: Record,
+    /// Rounds of messages.
+    pub rounds: u64,
+}
+
+impl Ceremony {
+    /// Returns when the key is durable and every member has signed it. After an error, running
+    /// it again resumes.
+    pub fn run(self, node: &mut Node, uplink: Arc<Uplink>) -> Result<Report> {
+        let goal = self.prepare(node)?;
+        let (runtime, endpoint) = (Runtime::new()?, Endpoint::of_member(node, [], uplink));
+        let rendezvous = Arc::new(Rendezvous::new(self.wait));
+        let (lobby, ours) = (rendezvous.clone(), endpoint.clone());
+        listen(&runtime, node, &endpoint, move |caller, session, mut connection| {
+            let (lobby, endpoint) = (lobby.clone(), ours.clone());
+            async move {
+                match endpoint.cluster.number_of(caller).filter(|_| session == Some(CEREMONY)) {
+                    Some(member) if connection.send(&endpoint.hello(session)).await.is_ok() => {
+                        lobby.park(CEREMONY, member, connection);
+                    }
+                    _ => connection.refuse("it is in a ceremony").await,
+                }
+            }
+        })?;
+        tracing::info!(seconds = self.wait.as_secs(), "waiting for the other members");
+        let mesh = Mesh::connect(&endpoint, node.me, CEREMONY, &rendezvous);
+        let mut mesh = runtime.block_on(mesh)?;
+        tracing::info!("all members are connected");
+
+        let (plan, role) = (node.cluster.plan, (node.me, node.backend));
+        let mut progress = Progress::new(plan.window().end);
+        let report = &mut |next| progress.report(next);
+        match ceremony::run(&plan, goal, role, &mut mesh, node, &mut crate::rng(), report) {
+            Ok(record) => Ok(Report { record, rounds: mesh.rounds }),
+            Err(error) => {
+                mesh.abort(&error);
+                Err(error)
+            }
+        }
+    }
+
+    /// Everything that can fail without the others, and the estimate.
+    fn prepare(self, node: &Node) -> Result<Goal> {
+        let (plan, restart) = (&node.cluster.plan, self.restart);
+        let pending = node.pending()?.filter(|_| !restart);
+        let (refresh_from, first) = if self.refresh {
+            let unused = node.status(node.signer()?.record())?.next;
+            let floor = self.from.map_or(unused, u64::from);
+            if floor < unused {
+                return Err(Error::State(format!(
+                    "this member has used or given up epoch {}; refresh from {unused} or later",
+                    unused - 1
+                )));
+            }
+            if floor >= plan.window().end {
+                return Err(mpcith_xmss::Error::UsedUp.into());
+            }
+            (Some(floor), floor)
+        } else if node.current()?.is_some() {
+            tracing::info!("this member has its key; it only helps the others to finish");
+            return Ok(Goal::default());
+        } else {
+            (None, plan.window().start)
+        };
+
+        let next = pending.as_ref().map_or(first, |record| record.next);
+        if pending.is_some() {
+            tracing::info!(epoch = next, "an unfinished ceremony can be resumed");
+        }
+        let cost =
+            if self.refresh { plan.cost_of_refresh(next) } else { plan.cost_of_generation(next) };
+        let seconds =
+            cost.traffic as f64 * SECONDS_PER_BYTE + cost.rounds as f64 * SECONDS_PER_ROUND;
+        announce(plan.window().end - next, cost, seconds, ASSUMPTION);
+        let written =
+            pending.filter(|_| !self.refresh).and_then(|_| node.home.table(0).metadata().ok());
+        files::reserve(
+            &node.home.directory,
+            cost.disk.saturating_sub(written.map_or(0, |x| x.len())),
+        )?;
+        Ok(Goal { refresh_from, restart })
+    }
+}

@@ -1,0 +1,166 @@
+//! Asking the members for a signature, and putting their replies together.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+use std::time::Duration;
+
+use mpcith_field::Backend;
+use mpcith_threshold::combiner::CoinCombiner;
+use mpcith_threshold::signer::Reply;
+use mpcith_threshold::wire::{Frame, Status};
+use mpcith_xmss::{Signature, VerifyingKey};
+use rand_core::Rng;
+use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender, unbounded_channel};
+use tokio::time::{Instant, timeout_at};
+
+use crate::net::{Connection, Endpoint, Runtime, Uplink};
+use crate::{Error, Home, Result};
+
+type Answer = (usize, Result<Frame>);
+type Job = (Frame, UnboundedSender<Answer>);
+
+/// A connection to each member, made when first needed and then kept.
+pub struct Client {
+    runtime: Runtime,
+    endpoint: Arc<Endpoint>,
+    workers: Vec<UnboundedSender<Job>>,
+    backend: Backend,
+    timeout: Duration,
+}
+
+/// Puts requests to one member in order, so that a slow member delays no other.
+async fn work(endpoint: Arc<Endpoint>, member: usize, mut jobs: UnboundedReceiver<Job>) {
+    let mut kept: Option<Connection> = None;
+    while let Some((request, answers)) = jobs.recv().await {
+        if answers.is_closed() {
+            continue;
+        }
+        let ask = async {
+            // The member may have closed an idle connection. Asking twice is harmless.
+            if let Some(mut connection) = kept.take() {
+                match connection.ask(&request).await {
+                    Ok(answer) => return Ok((answer, connection)),
+                    Err(error @ Error::Refusal(_)) => return Err(error),
+                    Err(_) => {}
+                }
+            }
+            let mut connection = endpoint.call(member, None).await?;
+            Ok((connection.ask(&request).await?, connection))
+        };
+        let answer = ask.await.map(|(answer, connection)| {
+            kept = Some(connection);
+            answer
+        });
+        let _ = answers.send((member, answer));
+    }
+}
+
+impl Client {
+    /// Each request gives up after `timeout`.
+    pub fn new(
+        home: &Home,
+        backend: Backend,
+        uplink: Arc<Uplink>,
+        timeout: Duration,
+    ) -> Result<Self> {
+        let (runtime, cluster) = (Runtime::new()?, home.cluster()?);
+        let endpoint = Endpoint::new(&home.identity, &cluster, [], uplink, timeout);
+        let spawn = |member| {
+            let (worker, jobs) = unbounded_channel();
+            runtime.spawn(work(endpoint.clone(), member, jobs));
+            worker
+        };
+        let workers = (1..=cluster.members.len()).map(spawn).collect();
+        Ok(Self { runtime, endpoint, workers, backend, timeout })
+    }
+
+    fn ask_all(&self, request: Frame) -> UnboundedReceiver<Answer> {
+        let (sender, answers) = unbounded_channel();
+        self.workers.iter().for_each(|worker| drop(worker.send((request.clone(), sender.clone()))));
+        answers
+    }
+
+    fn next(&self, answers: &mut UnboundedReceiver<Answer>, deadline: Instant) -> Option<Answer> {
+        self.runtime.block_on(async { timeout_at(deadline, answers.recv()).await.ok().flatten() })
+    }
+
+    fn silence(&self) -> Error {
+        Error::Io(format!("no answer within {} s", self.timeout.as_secs()))
+    }
+
+    /// Each member's status, and how long it took to answer.
+    pub fn status(&self) -> Vec<Result<(Status, Duration)>> {
+        let (start, mut answers) = (Instant::now(), self.ask_all(Frame::Query));
+        let mut all = vec![Err(self.silence()); self.workers.len()];
+        while let Some((member, answer)) = self.next(&mut answers, start + self.timeout) {
+            all[member - 1] = answer.and_then(|frame| match frame {
+                Frame::Status(status) => Ok((status, start.elapsed())),
+                _ => Err(out_of_turn()),
+            });
+        }
+        all
+    }
+
+    /// A signature that has been verified, and the key that a quorum says is theirs.
+    pub fn sign(&self, epoch: u32, message: &[u8; 32]) -> Result<(VerifyingKey, Signature)> {
+        let (plan, message) = (&self.endpoint.cluster.plan, *message);
+        if !plan.tree.epochs().contains(&epoch) {
+            return Err(mpcith_xmss::Error::OutsideWindow(epoch).into());
+        }
+        let (deadline, mut nonce) = (Instant::now() + self.timeout, [0; 16]);
+        crate::rng().fill_bytes(&mut nonce);
+        let mut first = CoinCombiner::new(plan, self.backend, epoch, &message);
+        // It stays open through the second step: a member that is late must still get its lock.
+        let mut locks = self.ask_all(Frame::Lock { epoch, message });
+        let mut second =
+            self.gather(&mut locks, deadline, |member, reply| first.add(member, reply))?;
+        let mut values =
+            self.ask_all(Frame::Sign { epoch, message, nonce, coin: second.coin.clone() });
+        let signature =
+            self.gather(&mut values, deadline, |member, reply| second.add(member, reply))?;
+        Ok((second.key, signature))
+    }
+
+    /// Feeds replies to `combine` until it succeeds, or until too few members are left.
+    fn gather<T>(
+        &self,
+        answers: &mut UnboundedReceiver<Answer>,
+        deadline: Instant,
+        mut combine: impl FnMut(usize, Reply) -> Option<T>,
+    ) -> Result<T> {
+        let cluster = &self.endpoint.cluster;
+        let (n, needed) = (cluster.members.len(), cluster.signers_needed());
+        let (mut replied, mut failures) = (vec![], BTreeMap::new());
+        while failures.len() <= n - needed {
+            match self.next(answers, deadline) {
+                Some((member, Ok(Frame::Reply(reply)))) => {
+                    replied.push(member);
+                    if let Some(combined) = combine(member, reply) {
+                        return Ok(combined);
+                    }
+                }
+                Some((member, other)) => {
+                    drop(failures.insert(member, other.err().unwrap_or_else(out_of_turn)))
+                }
+                None => {
+                    for member in (1..=n).filter(|member| !replied.contains(member)) {
+                        failures.entry(member).or_insert_with(|| self.silence());
+                    }
+                    break;
+                }
+            }
+        }
+        let mut reason = match replied.len() {
+            count if count < needed => format!("signing needs {needed} of the {n} members"),
+            count => format!("no {needed} of the {count} replies fit together, so some are wrong"),
+        };
+        failures.iter().for_each(|(&member, error)| {
+            reason += &format!("; {}: {error}", cluster.title(member))
+        });
+        Err(Error::Io(reason))
+    }
+}
+
+fn out_of_turn() -> Error {
+    Error::Io("it sent a frame out of turn".into())
+}

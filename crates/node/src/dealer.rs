@@ -1,0 +1,81 @@
+//! A trusted dealer's output, and taking it in.
+//!
+//! The directory holds `record.bin` and `table.bin` for everybody, and `NAME.share` for each member.
+
+use std::path::Path;
+use std::time::Instant;
+
+use mpcith_field::Backend;
+use mpcith_threshold::ceremony::Vault;
+use mpcith_threshold::plan::Cost;
+use mpcith_threshold::record::Record;
+use mpcith_threshold::{dealer, table};
+use mpcith_xmss::field::Fp;
+use mpcith_xmss::hash::Hasher;
+use mpcith_xmss::{SigningKey, VerifyingKey};
+
+use crate::files::{self, TableFile, failure};
+use crate::progress::{Progress, announce};
+use crate::{Cluster, Error, Member, Node, Result};
+
+const RECORD: &str = "record.bin";
+const TABLE: &str = "table.bin";
+
+fn share_of(member: &Member) -> String {
+    format!("{}.share", member.name)
+}
+
+/// Makes a key on this machine, and writes every member's shares into a new directory.
+pub fn deal(cluster: &Cluster, backend: Backend, directory: &Path) -> Result<VerifyingKey> {
+    let (plan, window) = (&cluster.plan, cluster.plan.window());
+    files::create_directory(directory)?;
+    if directory.read_dir().map_err(failure("read", directory))?.next().is_some() {
+        return Err(failure("deal into", directory)("it is not empty"));
+    }
+    let disk = plan.cost_of_generation(window.start).disk;
+    files::reserve(directory, disk)?;
+    let (start, hasher) =
+        (Instant::now(), Hasher { scheme: plan.scheme(), parameter: [Fp::ZERO; 5], backend });
+    SigningKey::from_seed(hasher, 0..=63, &[0; 32])?;
+    let seconds = start.elapsed().as_secs_f64() / 64.0 * plan.tree.epoch_count() as f64;
+    let cost = Cost { disk, rounds: 0, traffic: 0, memory: 1 };
+    announce(plan.tree.epoch_count(), cost, seconds, "the pace of a trial on this machine");
+
+    let (mut table, mut progress) =
+        (TableFile::create(&directory.join(TABLE))?, Progress::new(window.end));
+    let report = |record: &Record| progress.report(record.next);
+    let (record, keys) = dealer::deal(plan, backend, &mut table, &mut crate::rng(), report)?;
+    files::sync(&directory.join(TABLE))?;
+    for (member, keys) in cluster.members.iter().zip(keys) {
+        files::write(&directory.join(share_of(member)), &keys.to_bytes(&record.id))?;
+    }
+    files::write(&directory.join(RECORD), &record.to_bytes())?;
+    Ok(record.public_key(plan, backend))
+}
+
+impl Node {
+    /// Takes this member's part of a dealer's directory, and erases its share there: a second
+    /// import would be a second member with none of the first one's locks.
+    pub fn import(&mut self, directory: &Path) -> Result<Record> {
+        if self.current()?.is_some() {
+            return Err(Error::State("this node has a key already".into()));
+        }
+        let (plan, record) =
+            (self.cluster.plan, files::load(&directory.join(RECORD), Record::from_bytes)?);
+        let is_new = record.dealt && record.generation == 0 && record.floor == plan.window().start;
+        if record.plan != plan.id || !is_new || record.root.len() != plan.scheme().params().digest {
+            return Err(failure("import", directory)("it was dealt for another definition"));
+        }
+        let share = directory.join(share_of(&self.cluster.members[self.me - 1]));
+        let (keys, source) =
+            (self.keys_in(&share, &record)?, TableFile::open(&directory.join(TABLE), false)?);
+        files::reserve(&self.home.directory, plan.cost_of_generation(record.floor).disk)?;
+
+        self.begin(&Record { next: record.floor, root: vec![], ..record.clone() }, &keys)?;
+        table::verify(&plan, self.backend, &record, &source, Some(&mut *self.table(&record)?))?;
+        files::sync(&self.home.table(0))?;
+        self.commit(&record)?;
+        files::erase(&share)?;
+        Ok(record)
+    }
+}

@@ -1,0 +1,39 @@
+//! A threshold XMSS signer as a process: TLS, storage and metrics around `mpcith-threshold`.
+//!
+//! This crate serves `mpcith-sign threshold`, whose commands and files are the stable interface.
+//! It has none of its own.
+
+mod ceremony;
+mod client;
+mod config;
+mod dealer;
+mod files;
+mod home;
+mod identity;
+mod local;
+mod metrics;
+#[doc(hidden)]
+pub mod net;
+mod progress;
+mod server;
+mod store;
+
+#[doc(hidden)]
+pub use {
+    ceremony::{Ceremony, Report},
+    client::Client,
+    config::{Address, Cluster, Member, Name, entry},
+    dealer::deal,
+    home::{Home, Node},
+    identity::{Identity, PublicKey},
+    local::LocalCluster,
+    mpcith_threshold::{Error, record::Record, wire},
+    server::Server,
+};
+
+type Result<T, E = Error> = core::result::Result<T, E>;
+
+/// The operating system's randomness.
+fn rng() -> impl rand_core::CryptoRng {
+    rand_core::UnwrapErr(getrandom::SysRng)
+}

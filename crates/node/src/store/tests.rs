@@ -1,0 +1,128 @@
+//! The store under races, power cuts and damage.
+
+use std::fs;
+use std::sync::Arc;
+
+use redb::{BackendError, StorageBackend};
+
+use super::*;
+
+#[test]
+fn of_many_requests_at_once_one_message_wins() {
+    let directory = tempfile::tempdir().unwrap();
+    let store = Store::create(&directory.path().join("s.redb")).unwrap();
+    let barrier = std::sync::Barrier::new(4);
+    let race = |byte| {
+        let lock = |epoch| (barrier.wait(), store.lock(epoch, &[byte; 32]).unwrap()).1;
+        (0..20).map(lock).collect::<Vec<_>>()
+    };
+    let winners = std::thread::scope(|scope| {
+        [0, 1, 2, 3].map(|byte| scope.spawn(move || race(byte))).map(|x| x.join().unwrap())
+    });
+    assert!(winners.iter().all(|theirs| *theirs == winners[0]));
+    assert_eq!((store.next_epoch(3), store.next_epoch(30)), (Ok(20), Ok(30)));
+}
+
+/// A disk that fails from some operation on, and remembers what had been synced by then.
+#[derive(Clone, Debug, Default)]
+struct Disk(Arc<Mutex<Platters>>);
+
+#[derive(Debug, Default)]
+struct Platters {
+    written: Vec<u8>,
+    synced: Vec<u8>,
+    operations_left: Option<usize>,
+}
+
+impl Disk {
+    fn operate(&self, operation: impl FnOnce(&mut Platters)) -> Result<(), BackendError> {
+        let mut disk = self.0.lock().unwrap();
+        match &mut disk.operations_left {
+            Some(0) => return Err(BackendError::Io(std::io::Error::other("power cut"))),
+            Some(left) => *left -= 1,
+            None => {}
+        }
+        operation(&mut disk);
+        Ok(())
+    }
+}
+
+impl StorageBackend for Disk {
+    fn len(&self) -> Result<u64, BackendError> {
+        Ok(self.0.lock().unwrap().written.len() as u64)
+    }
+    fn read(&self, at: u64, out: &mut [u8]) -> Result<(), BackendError> {
+        out.copy_from_slice(&self.0.lock().unwrap().written[at as usize..][..out.len()]);
+        Ok(())
+    }
+    fn set_len(&self, len: u64) -> Result<(), BackendError> {
+        self.operate(|disk| disk.written.resize(len as usize, 0))
+    }
+    fn sync_data(&self) -> Result<(), BackendError> {
+        self.operate(|disk| disk.synced = disk.written.clone())
+    }
+    fn write(&self, at: u64, data: &[u8]) -> Result<(), BackendError> {
+        self.operate(|disk| disk.written[at as usize..][..data.len()].copy_from_slice(data))
+    }
+}
+
+/// `kill -9` keeps all that was written, and a power cut only what was synced.
+#[test]
+fn a_lock_that_was_granted_survives_a_cut_after_any_write() {
+    let directory = tempfile::tempdir().unwrap();
+    let path = directory.path().join("s.redb");
+    for operations in 0.. {
+        let disk = Disk::default();
+        let store =
+            Store::initialise(&path, builder().create_with_backend(disk.clone()).unwrap()).unwrap();
+        store.lock(0, &[1; 32]).unwrap();
+        disk.0.lock().unwrap().operations_left = Some(operations);
+        let granted = store.lock(1, &[1; 32]).is_ok();
+        let images = disk.0.lock().map(|disk| [disk.written.clone(), disk.synced.clone()]).unwrap();
+        disk.0.lock().unwrap().operations_left = None;
+        assert_eq!(store.lock(0, &[1; 32]).is_ok(), granted, "a failed write stops all signing");
+        for image in images {
+            fs::write(&path, image).unwrap();
+            let store = Store::open(&path).unwrap();
+            assert_eq!(store.locked(0), Ok(Some([1; 32])));
+            assert!(!granted || store.locked(1) == Ok(Some([1; 32])));
+        }
+        if granted {
+            assert!(operations > 3);
+            break;
+        }
+    }
+}
+
+#[test]
+fn a_damaged_store_is_refused_or_else_has_every_lock() {
+    let directory = tempfile::tempdir().unwrap();
+    let (path, message) = (directory.path().join("s.redb"), [0xa7; 32]);
+    let store = Store::create(&path).unwrap();
+    store.lock(0, &message).unwrap();
+    let older = fs::read(&path).unwrap();
+    store.lock(1, &message).unwrap();
+    let killed = fs::read(&path).unwrap();
+    assert!(Store::open(&path).err().unwrap().to_string().contains("another process"));
+    drop(store);
+    let opens = |image: &[u8]| {
+        fs::write(&path, image).unwrap();
+        let Ok(store) = Store::open(&path) else { return false };
+        assert!([0, 1].map(|epoch| store.locked(epoch)) == [Ok(Some(message)), Ok(Some(message))]);
+        true
+    };
+    for image in [fs::read(&path).unwrap(), killed] {
+        let in_locks = (0..image.len() - 32).filter(|&at| image[at..at + 32] == message);
+        let damage = |at: usize| {
+            let mut image = image.clone();
+            image[at] ^= 1;
+            image
+        };
+        let places = [9].into_iter().chain((0..320).step_by(23)).chain(in_locks);
+        assert!(places.filter(|&at| !opens(&damage(at))).count() > 2);
+        assert!(opens(&image) && !opens(&image[..image.len() / 2]) && !opens(&[]));
+    }
+    assert!(!opens(&older));
+    fs::remove_file(&path).unwrap();
+    assert!(Store::open(&path).is_err() && !path.exists());
+}
