@@ -1,11 +1,15 @@
 # What the scripts in this folder share. Each runs from the root of the checkout.
-# shellcheck shell=bash
+# shellcheck shell=bash disable=SC2034
 
 set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
 
 # Programs that are not installed for the whole system go here.
 tools=${XDG_CACHE_HOME:-$HOME/.cache}/mpcith
+
+# Cheap sets, at least one of each family.
+mapfile -t samples <checks/samples.txt
+sample_list=$(IFS=, && echo "${samples[*]}")
 
 fail() {
     echo "error: $*" >&2

@@ -3,10 +3,12 @@
 
 use mpcith::Scheme;
 
-/// One set of each family. At the lowest level, the longest signature has the smallest trees.
-pub fn cheapest() -> impl Iterator<Item = Scheme> {
-    Scheme::all().filter(|&scheme| {
-        let family = Scheme::all().filter(|other| other.family() == scheme.family());
-        family.min_by_key(|set| (set.level(), usize::MAX - set.signature_len())) == Some(scheme)
-    })
+/// The sets of `samples.txt`: cheap ones, which between them use every family, field and block
+/// size. The quick forms of the scripts in `.ci` run these.
+pub fn samples() -> impl Iterator<Item = Scheme> {
+    let samples = include_str!("../samples.txt").lines().map(|name| name.parse::<Scheme>().unwrap());
+    for family in Scheme::all().map(Scheme::family) {
+        assert!(samples.clone().any(|set| set.family() == family), "{family} has no sample");
+    }
+    samples
 }

@@ -2,10 +2,9 @@
 //! under a checker, which reports each branch and address that depends on a secret.
 //!
 //! ```text
-//! taint BACKEND quick      the cheapest set of each family
-//! taint BACKEND all
-//! taint BACKEND PREFIX     the sets whose names start so
-//! taint BACKEND leak-branch|leak-index
+//! taint BACKEND PREFIX...     the sets whose names start so
+//! taint BACKEND leak-branch
+//! taint BACKEND leak-index
 //! ```
 
 use std::convert::Infallible;
@@ -63,7 +62,7 @@ fn assert_secret(key: &[u8]) {
 }
 
 /// Everything that touches a secret key of the registry.
-fn exercise(scheme: Scheme, backend: Backend, quick: bool) {
+fn exercise(scheme: Scheme, backend: Backend) {
     let mut rng = Tainted::new();
     let key = scheme.with_backend(backend).generate_key(&mut rng).unwrap();
     assert_eq!(key.scheme().backend(), backend);
@@ -78,9 +77,7 @@ fn exercise(scheme: Scheme, backend: Backend, quick: bool) {
     if scheme.can_precompute() {
         assert_public(key.try_precompute(&mut rng).unwrap().sign(MESSAGE).as_bytes());
     }
-    if !quick {
-        assert_public(key.sign(MESSAGE).as_bytes());
-    }
+    assert_public(key.sign(MESSAGE).as_bytes());
     assert_secret(&key.to_bytes());
 }
 
@@ -114,33 +111,35 @@ fn planted_leak(backend: Backend, by_branch: bool) {
     }
 }
 
-fn run(backend: Backend, sets: &str) {
-    let (quick, cheapest) = (sets == "quick", Vec::from_iter(mpcith_checks::cheapest()));
-    let wanted = |name: &str, cheap: bool| {
-        let wanted = sets == "all" || (quick && cheap) || name.starts_with(sets);
-        wanted.then(|| println!("{name} on {:?}", backend.token())).is_some()
-    };
-    let registry = Scheme::all()
-        .filter(|&scheme| wanted(scheme.name(), cheapest.contains(&scheme)))
-        .map(|scheme| exercise(scheme, backend, quick));
-    let xmss = mpcith_xmss::Scheme::all()
-        .filter(|scheme| wanted(scheme.name(), ["lean-test", "p2-w1-h18"].contains(&scheme.name())))
-        .map(|scheme| exercise_xmss(scheme, backend));
-    assert!(registry.chain(xmss).count() > 0, "no set's name starts with {sets}");
+fn run(backend: Backend, prefix: &str) {
+    let wanted = |name: &str| name.starts_with(prefix);
+    let announce = |name: &str| println!("{name} on {:?}", backend.token());
+    let mut count = 0;
+    for scheme in Scheme::all().filter(|scheme| wanted(scheme.name())) {
+        announce(scheme.name());
+        exercise(scheme, backend);
+        count += 1;
+    }
+    for scheme in mpcith_xmss::Scheme::all().filter(|scheme| wanted(scheme.name())) {
+        announce(scheme.name());
+        exercise_xmss(scheme, backend);
+        count += 1;
+    }
+    assert!(count > 0, "no set's name starts with {prefix}");
 }
 
 fn main() {
-    let [_, name, sets] = &std::env::args().collect::<Vec<_>>()[..] else {
-        panic!("usage: taint BACKEND quick|all|PREFIX|leak-branch|leak-index");
+    let [_, name, first, rest @ ..] = &std::env::args().collect::<Vec<_>>()[..] else {
+        panic!("usage: taint BACKEND PREFIX...");
     };
     // A checker may hide instructions from the program, which must then fail, not fall back.
     let paths: Vec<_> = Backend::code_paths().filter(|path| path.name() == name).collect();
     assert!(!paths.is_empty(), "the back end {name} cannot run here");
     for backend in paths {
-        match sets.as_str() {
+        match first.as_str() {
             "leak-branch" => planted_leak(backend, true),
             "leak-index" => planted_leak(backend, false),
-            _ => run(backend, sets),
+            _ => [first].into_iter().chain(rest).for_each(|prefix| run(backend, prefix)),
         }
     }
 }

@@ -26,7 +26,7 @@ fn schemes() -> impl Iterator<Item = Scheme> {
     ];
     named
         .into_iter()
-        .chain(cfg!(feature = "all-families").then(mpcith_checks::cheapest).into_iter().flatten())
+        .chain(cfg!(feature = "all-families").then(mpcith_checks::samples).into_iter().flatten())
 }
 
 fn run(out: &mut impl Write) -> fmt::Result {
