@@ -56,7 +56,8 @@ fn prg(backend: Backend, input: &Input) -> Vec<u8> {
 fn rijndael(backend: Backend, input: &Input) -> Vec<u8> {
     let ([_, keys, blocks, wide], width) = (input.sizes, input.width());
     let (last, block_len) = (keys % 20, if wide % 2 == 0 { 16 } else { width });
-    let (keys, mut blocks) = (input.bytes(0, (last + 1) * width), input.bytes(1, blocks * block_len));
+    let (keys, mut blocks) =
+        (input.bytes(0, (last + 1) * width), input.bytes(1, blocks * block_len));
     Schedules::new(backend, &keys, width, block_len).cipher(last).encrypt(&mut blocks);
     blocks
 }

@@ -56,8 +56,11 @@ fn unlock(der: &[u8]) -> Option<AnySigningKey> {
 
 fn check(data: &[u8]) -> bool {
     let text = String::from_utf8_lossy(data);
-    let secret =
-        [AnySigningKey::from_pem(&text).ok(), AnySigningKey::from_pkcs8_der(data).ok(), unlock(data)];
+    let secret = [
+        AnySigningKey::from_pem(&text).ok(),
+        AnySigningKey::from_pkcs8_der(data).ok(),
+        unlock(data),
+    ];
     let mut public = AnyVerifyingKey::all_from_pem(&text).unwrap_or_default();
     public.extend(AnyVerifyingKey::from_public_key_der(data));
     public.extend(text.parse());

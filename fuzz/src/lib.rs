@@ -57,7 +57,8 @@ pub fn key(scheme: Scheme) -> AnySigningKey {
 /// longer half of each family's level 1, and the longest at each higher level.
 pub fn quick_sets() -> impl Iterator<Item = Scheme> {
     Scheme::all().filter(|set| {
-        let peers = Scheme::all().filter(|s| (s.family(), s.level()) == (set.family(), set.level()));
+        let peers =
+            Scheme::all().filter(|s| (s.family(), s.level()) == (set.family(), set.level()));
         let longer = peers.clone().filter(|s| s.signature_len() > set.signature_len()).count();
         longer == 0 || (set.level() == 1 && 2 * longer < peers.count())
     })

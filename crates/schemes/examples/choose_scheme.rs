@@ -18,7 +18,12 @@ fn main() -> Result<()> {
             .min_by_key(|scheme| scheme.signature_len())
             .ok_or("this build holds no candidate of level 3")?,
     };
-    println!("{scheme}: {}, level {}; assumes: {}", scheme.status(), scheme.level(), scheme.assumption());
+    println!(
+        "{scheme}: {}, level {}; assumes: {}",
+        scheme.status(),
+        scheme.level(),
+        scheme.assumption()
+    );
 
     let key = scheme.generate_key(&mut SysRng)?;
     let signature = key.try_sign_with_rng(&mut SysRng, b"message")?;

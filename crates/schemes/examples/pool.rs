@@ -21,7 +21,8 @@ impl Service {
         let worker = key.clone();
         // It waits while the pool is full, and ends when the service is dropped.
         thread::spawn(move || {
-            while worker.try_precompute(&mut SysRng).is_ok_and(|ready| sender.send(ready).is_ok()) {}
+            while worker.try_precompute(&mut SysRng).is_ok_and(|ready| sender.send(ready).is_ok()) {
+            }
         });
         Self { key, pool: Mutex::new(pool) }
     }

@@ -2,6 +2,8 @@
 //!
 //! This crate serves its siblings and has no stable interface.
 #![no_std]
+// With `portable` as the only back end, `dispatch!` drops its arms for hardware.
+#![cfg_attr(not(any(target_arch = "x86_64", target_arch = "aarch64")), allow(unused))]
 
 extern crate alloc;
 

@@ -145,7 +145,13 @@ fn absurd_passphrase_settings_are_refused() {
     let salt = pbkdf2.salt;
     let scrypt = |cost_parameter, block_size, parallelization| {
         let key_length = None;
-        unlock(Kdf::Scrypt(ScryptParams { salt, cost_parameter, block_size, parallelization, key_length }))
+        unlock(Kdf::Scrypt(ScryptParams {
+            salt,
+            cost_parameter,
+            block_size,
+            parallelization,
+            key_length,
+        }))
     };
     assert_eq!(scrypt(16, 8, 1), Error::WrongPassphrase);
     for (n, r, p) in [(1 << 19, 8, 1), (1 << 63, 8, 1), (1 << 17, 8, 9), (2, 1000, 1000)] {

@@ -13,7 +13,8 @@ use crate::{key, untidy};
 const CONTENTS: &[u8] = b"contents";
 
 fn sign(name: &str, comment: &str) -> Result<String, Error> {
-    let file = SignatureFile::sign(&key(), &mut rng::zeros(), &FileDigest::of(CONTENTS), name, comment);
+    let file =
+        SignatureFile::sign(&key(), &mut rng::zeros(), &FileDigest::of(CONTENTS), name, comment);
     Ok(file?.to_string())
 }
 
@@ -44,12 +45,19 @@ fn a_stream_has_the_digest_of_its_bytes_however_it_is_cut() {
 fn the_signed_message_is_as_documented() {
     let (text, public) = (sign("name", "comment").unwrap(), key().verifying_key());
     let body = text.split_once("\n\n").unwrap().1;
-    let (_, bytes) = pem::decode_vec(format!("-----BEGIN MPCITH SIGNATURE-----\n{body}").as_bytes())
-        .map(|(label, bytes)| (label.len(), bytes))
-        .unwrap();
+    let (_, bytes) =
+        pem::decode_vec(format!("-----BEGIN MPCITH SIGNATURE-----\n{body}").as_bytes())
+            .map(|(label, bytes)| (label.len(), bytes))
+            .unwrap();
     let (fingerprint, digest) = (public.fingerprint(), FileDigest::of(CONTENTS));
-    let fields: [&[u8]; 6] =
-        [b"faest-v2-128f", b"KT256", fingerprint.as_bytes(), b"name", b"comment", digest.as_bytes()];
+    let fields: [&[u8]; 6] = [
+        b"faest-v2-128f",
+        b"KT256",
+        fingerprint.as_bytes(),
+        b"name",
+        b"comment",
+        digest.as_bytes(),
+    ];
     let signature = Signature::from_bytes(&bytes).unwrap();
     let context = b"mpcith signature file v1";
     assert_eq!(public.verify_with_context(&model::frame(&fields), context, &signature), Ok(()));
@@ -84,7 +92,10 @@ fn every_line_is_checked() {
     assert_eq!(changed("\"name\"", "\"other\""), Error::InvalidSignature);
     assert_eq!(changed("\"comment\"", "\"other\""), Error::InvalidSignature);
     assert_eq!(changed("File: \"name\"\n", ""), Error::InvalidSignature);
-    assert_eq!(changed("\"name\"\nComment: \"c", "\"namec\"\nComment: \""), Error::InvalidSignature);
+    assert_eq!(
+        changed("\"name\"\nComment: \"c", "\"namec\"\nComment: \""),
+        Error::InvalidSignature
+    );
     assert_eq!(changed("Version: 1\n", "Version: 2\nNew: field\n"), Error::NewerVersion);
     assert!(matches!(changed("128f", "128s"), Error::Length { .. }));
     assert!(matches!(changed("v2", "v9"), Error::UnknownScheme(_)));

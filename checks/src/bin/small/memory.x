@@ -1,8 +1,8 @@
 /* Part of the memory of qemu's mps2-an386. A run that needs more than this fails. */
 MEMORY {
-    FLASH : ORIGIN = 0x00000000, LENGTH = 1024K
-    STACK : ORIGIN = 0x20000000, LENGTH = 128K
-    RAM   : ORIGIN = ORIGIN(STACK) + LENGTH(STACK), LENGTH = 2048K
+    FLASH : ORIGIN = 0x00000000, LENGTH = 512K
+    STACK : ORIGIN = 0x20000000, LENGTH = 32K
+    RAM   : ORIGIN = ORIGIN(STACK) + LENGTH(STACK), LENGTH = 608K
 }
 
 _stack_start = ORIGIN(STACK) + LENGTH(STACK);

@@ -33,7 +33,11 @@ fn a_locked_key_and_its_passphrase_come_from_pipes_once_for_many_files() {
     dir.ok("echo secret | mpcith-sign keygen -o key --passphrase-file -; touch a b c");
     dir.ok("mpcith-sign sign -k <(cat key) --passphrase-file <(echo secret) a b c");
     dir.ok("mpcith-sign verify -p <(cat key.pub) a b c");
-    dir.fails("mpcith-sign sign -k key a", 2, "no terminal to ask for a passphrase; give --passphrase-file");
+    dir.fails(
+        "mpcith-sign sign -k key a",
+        2,
+        "no terminal to ask for a passphrase; give --passphrase-file",
+    );
 }
 
 #[test]
@@ -123,7 +127,9 @@ fn inspect_shows_neither_secrets_nor_unverified_text() {
     let dir = Folder::signed();
     dir.ok("mpcith-sign sign -k key --comment 'trust me' a");
     let (fingerprint, secret) = (dir.fingerprint("key"), dir.read("key"));
-    for (file, kind) in [("key", "secret key"), ("key.pub", "public key"), ("a.mpcsig", "signature")] {
+    for (file, kind) in
+        [("key", "secret key"), ("key.pub", "public key"), ("a.mpcsig", "signature")]
+    {
         let shown = dir.ok(&format!("mpcith-sign inspect {file}")).stdout;
         assert!([kind, "faest-v2-128f", &fingerprint].iter().all(|part| shown.contains(part)));
         assert!(!shown.contains("trust me") && !shown.contains(secret.lines().nth(1).unwrap()));

@@ -36,7 +36,8 @@ impl Folder {
 
     /// Makes a key with no passphrase, and gives its one-line form.
     fn keygen(&self, name: &str) -> String {
-        let command = format!("mpcith-sign keygen --scheme faest-v2-128f --no-passphrase -o {name}");
+        let command =
+            format!("mpcith-sign keygen --scheme faest-v2-128f --no-passphrase -o {name}");
         self.ok(&command).stdout.trim().into()
     }
 
@@ -44,12 +45,13 @@ impl Folder {
     #[track_caller]
     fn run(&self, script: &str, status: i32) -> Run {
         let tool = PathBuf::from(env!("CARGO_BIN_EXE_mpcith-sign"));
-        let path = format!("{}:{}", tool.parent().unwrap().display(), std::env::var("PATH").unwrap());
+        let path =
+            format!("{}:{}", tool.parent().unwrap().display(), std::env::var("PATH").unwrap());
         let mut bash = Command::new("bash");
         bash.args(["-e", "-o", "pipefail", "-c", script]).env("PATH", path).stdin(Stdio::null());
         let output = bash.current_dir(&self.0).output().unwrap();
-        let [stdout, stderr] =
-            [output.stdout, output.stderr].map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
+        let [stdout, stderr] = [output.stdout, output.stderr]
+            .map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
         assert_eq!(output.status.code(), Some(status), "{script}\n{stdout}\n{stderr}");
         Run { stdout, stderr }
     }

@@ -104,7 +104,9 @@ fn every_command_has_examples_completions_and_a_manual_page() {
     let dir = Folder::new();
     let script = dir.ok("mpcith-sign completions bash | tee script; bash -n script").stdout;
     assert!(script.contains("faest-v2-128s"));
-    assert!(dir.ok("mpcith-sign man --dir man; mpcith-sign man").stdout.contains(".TH mpcith-sign 1"));
+    assert!(
+        dir.ok("mpcith-sign man --dir man; mpcith-sign man").stdout.contains(".TH mpcith-sign 1")
+    );
     for command in "keygen sign verify inspect pubkey passphrase schemes bench kat raw".split(' ') {
         assert!(dir.ok(&format!("mpcith-sign {command} --help")).stdout.contains("Example"));
         assert!(dir.read(&format!("man/mpcith-sign-{command}.1")).contains("Example"));

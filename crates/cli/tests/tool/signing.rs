@@ -29,7 +29,9 @@ fn one_failure_spoils_the_status_but_not_the_other_files() {
     let dir = Folder::signed();
     dir.ok("mkdir folder b.mpcsig; touch b c");
     let run = dir.fails("mpcith-sign sign -k key missing folder b c", 2, "3 of 4 files failed");
-    for cause in ["missing: no such file", "folder: it is a directory", "b.mpcsig: it is a directory"] {
+    for cause in
+        ["missing: no such file", "folder: it is a directory", "b.mpcsig: it is a directory"]
+    {
         assert!(run.stderr.contains(cause), "{}", run.stderr);
     }
     dir.ok("mpcith-sign verify -p key.pub c");

@@ -9,7 +9,10 @@ fn a_comment_is_shown_only_once_it_has_verified() {
     assert!(run.stdout.contains("comment: version 1.2"));
 
     dir.write("forged", dir.read("a.mpcsig").replace("version 1.2", "version 1.3"));
-    for script in ["mpcith-sign verify -p key.pub -s forged a", "echo >> a; mpcith-sign verify -p key.pub --json a"] {
+    for script in [
+        "mpcith-sign verify -p key.pub -s forged a",
+        "echo >> a; mpcith-sign verify -p key.pub --json a",
+    ] {
         let run = dir.fails(script, 1, "the signature is not valid");
         assert!(!(run.stdout + &run.stderr).contains("version 1."));
     }
@@ -20,7 +23,10 @@ fn several_keys_are_trusted_and_the_signer_is_named() {
     let dir = Folder::signed();
     let (second, third) = (dir.keygen("second"), dir.keygen("third"));
     dir.ok("touch b c; mpcith-sign sign -k second b; mpcith-sign sign -k third c");
-    dir.write("trusted", format!("# Our keys\n{second} the build server\n\n{}", dir.read("key.pub")));
+    dir.write(
+        "trusted",
+        format!("# Our keys\n{second} the build server\n\n{}", dir.read("key.pub")),
+    );
 
     let verify = format!("mpcith-sign verify -p trusted -P {third} a b c");
     let (text, records) = (dir.ok(&verify).stdout, dir.ok(&format!("{verify} --json")).json());
@@ -49,7 +55,8 @@ fn every_file_is_reported() {
     let run = dir.fails("mpcith-sign verify -p key.pub --json a b c", 1, "2 of 3 files failed");
     let valid = [0, 1, 2].map(|i| run.json()[i]["valid"].as_bool());
     assert_eq!(valid, [Some(false), Some(true), Some(false)]);
-    let run = dir.fails("mpcith-sign verify -p key.pub a unsigned b", 2, "unsigned.mpcsig: no such");
+    let run =
+        dir.fails("mpcith-sign verify -p key.pub a unsigned b", 2, "unsigned.mpcsig: no such");
     assert!(run.stdout.starts_with("b: good signature"));
     dir.fails("mpcith-sign verify -p key.pub .", 2, "is a directory");
     dir.fails("mpcith-sign verify -p key.pub a.mpcsig", 2, "only signature files");
@@ -60,7 +67,8 @@ fn a_renamed_file_is_pointed_out_even_when_quiet() {
     let dir = Folder::signed();
     dir.ok("mkdir moved; cp a a.mpcsig moved; cp a new; cp a.mpcsig new.mpcsig");
     assert_eq!(dir.ok("mpcith-sign verify -p key.pub moved/a").stderr, "");
-    let run = dir.fails("mpcith-sign verify -q -p key.pub --json new", 0, "signed under the name a;");
+    let run =
+        dir.fails("mpcith-sign verify -q -p key.pub --json new", 0, "signed under the name a;");
     assert_eq!(run.json()[0]["name_matches"], false);
 }
 
@@ -86,7 +94,10 @@ fn files_survive_mail_and_windows_editors() {
     let dir = Folder::signed();
     let mangle = |name| {
         let text = dir.read(name).replace('\n', "  \r\n");
-        dir.write(name, [b"\xef\xbb\xbfSee below, Ren\xe9e.\r\n\r\n", text.as_bytes(), b"\r\n"].concat());
+        dir.write(
+            name,
+            [b"\xef\xbb\xbfSee below, Ren\xe9e.\r\n\r\n", text.as_bytes(), b"\r\n"].concat(),
+        );
     };
     ["key", "key.pub", "a.mpcsig"].into_iter().for_each(mangle);
     dir.ok("mpcith-sign verify -p key.pub a; mpcith-sign sign -k key a; mpcith-sign verify -p key.pub a");
