@@ -1,6 +1,6 @@
 //! A heap buffer for secrets.
 
-use alloc::{vec, vec::Vec};
+use alloc::vec::Vec;
 use core::ops::{Deref, DerefMut};
 
 /// Overwrites `values` at the speed of `memset`, in a way that the optimiser must keep.
@@ -19,24 +19,27 @@ pub struct Secret<T: Copy + Default = u8> {
 }
 
 impl<T: Copy + Default> Secret<T> {
-    /// `len` default values.
-    pub fn zeroed(len: usize) -> Self {
+    /// Nothing yet, with room for `len` values.
+    fn with_capacity(len: usize) -> Self {
         const LINE: usize = 64;
         let slack = LINE / size_of::<T>();
-        let mut buffer = vec![T::default(); len + slack];
+        let mut buffer = Vec::<T>::with_capacity(len + slack);
         let start = Some(buffer.as_ptr().align_offset(LINE)).filter(|&n| n <= slack).unwrap_or(0);
-        buffer.truncate(start + len);
+        buffer.resize(start, T::default());
         Self { buffer, start }
+    }
+
+    /// `len` default values.
+    pub fn zeroed(len: usize) -> Self {
+        let mut zeros = Self::with_capacity(len);
+        zeros.buffer.resize(zeros.start + len, T::default());
+        zeros
     }
 
     /// The parts, one after another.
     pub fn concat(parts: &[&[T]]) -> Self {
-        let mut joined = Self::zeroed(parts.iter().map(|part| part.len()).sum());
-        let mut at = 0;
-        for part in parts {
-            joined[at..at + part.len()].copy_from_slice(part);
-            at += part.len();
-        }
+        let mut joined = Self::with_capacity(parts.iter().map(|part| part.len()).sum());
+        parts.iter().for_each(|part| joined.buffer.extend_from_slice(part));
         joined
     }
 

@@ -84,7 +84,7 @@ impl BigEndianStream {
 
     /// For pieces of up to `longest` bytes.
     pub fn new(backend: Backend, key: &[u8], longest: usize) -> Self {
-        let buffer = Secret::zeroed(longest.next_multiple_of(Self::STEP) + 2 * Self::STEP);
+        let buffer = Secret::zeroed(longest.next_multiple_of(Self::STEP) + 2 * Self::STEP + 128);
         Self {
             schedule: Schedules::new(backend, key, key.len(), 16),
             blocks: 0,
@@ -93,7 +93,7 @@ impl BigEndianStream {
         }
     }
 
-    /// The next `len` bytes.
+    /// The next `len` bytes, followed by at least 128 that mean nothing.
     pub fn next(&mut self, len: usize) -> &[u8] {
         if self.unread.len() < len {
             // What is left moves to just before an aligned place, where the new blocks go.
@@ -113,7 +113,7 @@ impl BigEndianStream {
             self.unread = at - kept..at + fresh.len();
         }
         self.unread.start += len;
-        &self.buffer[self.unread.start - len..self.unread.start]
+        &self.buffer[self.unread.start - len..]
     }
 }
 

@@ -33,7 +33,7 @@ impl ZkHash {
                 *hash = match constraints.role {
                     Role::Verifier { delta } => {
                         let field = constraints.field;
-                        let own = point.extend(Element::ZERO, &constraints.planes);
+                        let own = point.extend(Element::ZERO, constraints.plane(0));
                         point.skip(*hash, constraints.len())
                             + field.mul(own, power(field, delta, lift))
                     }
@@ -105,6 +105,6 @@ pub(crate) fn constant_term(
         falling.fold(Element::ZERO, |sum, next| field.mul(sum, delta) + field.decode(next))
     };
     hash(statement, witness, masks.len() + 1, 1, challenge)[0]
-        + at_delta(&masks.planes)
+        + at_delta(masks.plane(0))
         + field.mul(at_delta(sent), delta)
 }

@@ -49,7 +49,7 @@ impl Constraints {
     /// values, and constants to go with them.
     #[doc(hidden)]
     pub fn plain(field: Field, witness: &[u8]) -> (Values, Self) {
-        let mut bits = Values::zeroed(field, Role::Plain, 1, 8 * witness.len());
+        let mut bits = Values::zeroed_bits(field, Role::Plain, 8 * witness.len());
         bits.add_bits(witness);
         (bits, Self { field, role: Role::Plain, sink: Sink::Check(None) })
     }
@@ -76,10 +76,11 @@ impl Constraints {
 
     /// Claims that each of `values` is zero. `name` appears in the error for a witness that fails.
     pub fn require_zero(&mut self, name: &'static str, values: &Values) {
+        let values = &values.in_full();
         match &mut self.sink {
             Sink::Prove(hash) => hash.absorb(values),
             Sink::Describe { sponge, degree } => {
-                sponge.absorb(&values.planes);
+                sponge.absorb(values.digest());
                 *degree = values.degree().max(*degree);
             }
             Sink::Check(failure) => {
@@ -87,7 +88,7 @@ impl Constraints {
                     let sum = value.iter().fold(0, |sum, byte| sum | byte);
                     ct::declassify(sum != 0, "a witness that fails is refused, with the place")
                 };
-                let index = values.planes.chunks_exact(self.field.size()).position(nonzero);
+                let index = values.plane(0).chunks_exact(self.field.size()).position(nonzero);
                 *failure = failure.or(index.map(|index| Unsatisfied { name, index }));
             }
         }
@@ -116,7 +117,7 @@ pub fn describe(field: Field, statement: &dyn Statement) -> Description {
     sponge.absorb(b"mpcith statement 1").absorb(&[field.size() as u8]);
     sponge.absorb(&(witness_len as u64).to_le_bytes());
     // The witness's own digest is zeros, which no hashed expression has.
-    let witness = Values::zeroed(field, Role::Hasher, 1, 8 * witness_len);
+    let witness = Values::zeroed_bits(field, Role::Hasher, 8 * witness_len);
     let sink = Constraints::collect(statement, &witness, Sink::Describe { sponge, degree: 0 });
     let Sink::Describe { sponge, degree } = sink else { unreachable!("a sink keeps its kind") };
     let mut digest = [0; DIGEST_LEN];

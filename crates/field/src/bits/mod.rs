@@ -2,7 +2,7 @@
 
 mod matrix;
 
-pub use matrix::Matrix;
+pub use matrix::{Matrix, SELECT_SLACK, select_rows};
 
 use crate::backend::{Isa, MAX_WORD_LANES, Words};
 use crate::{Backend, dispatch, wipe};

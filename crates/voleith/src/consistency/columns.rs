@@ -32,10 +32,10 @@ fn hashed_len(engine: &Engine) -> usize {
     engine.witness_len + (engine.degree - 1) * engine.field().size()
 }
 
-/// The prover's planes lack only the bits of `u`.
+/// Turns the columns into rows.
 fn correlate(engine: &Engine, role: Role, mut sums: Sums) -> Correlation {
     let (field, size, hashed) = (engine.field(), engine.field().size(), hashed_len(engine));
-    let mut rows = Values::zeroed(field, role, 1, 8 * hashed);
+    let mut rows = Values::zeroed_bits(field, role, 8 * hashed);
     transpose(engine.backend, &sums.bytes, sums.stride, rows.plane_mut(0), size);
     if matches!(role, Role::Prover) {
         rows.add_bits(sums.total(0));

@@ -54,7 +54,7 @@ impl CrtTables {
             (engine.field().size(), engine.witness_len.next_multiple_of(ROW_ALIGN));
         let mut columns = Secret::zeroed(8 * size * stride);
         self.w_crt.apply_to_rows(engine.backend, &sums.bytes, sums.stride, &mut columns);
-        let mut rows = Values::zeroed(engine.field(), role, 1, 8 * engine.witness_len);
+        let mut rows = Values::zeroed_bits(engine.field(), role, 8 * engine.witness_len);
         transpose(engine.backend, &columns, stride, rows.plane_mut(0), size);
         rows
     }
@@ -97,22 +97,22 @@ impl CrtTables {
     }
 }
 
-/// The hash of one plane of the ℓ bits and the masks.
+/// The hash of each plane of the ℓ bits and the masks.
 fn hash(engine: &Engine, own: &Correlation, chall1: &[u8]) -> Vec<Vec<u8>> {
     let (field, size) = (engine.field(), engine.field().size());
     let (r, points) = chall1.split_at(OUTPUTS * size);
     let points: Vec<_> = points.chunks(size).map(|s| Horner::new(field, field.decode(s))).collect();
+    let bits = own.bits.in_full();
     let plane = |p: usize| {
         let (hashed, hiding) = own.masks.plane(p).split_at((MASKS - OUTPUTS) * size);
-        let y =
-            |i: usize| points[i].extend(points[i].extend(Element::ZERO, own.bits.plane(p)), hashed);
+        let y = |i: usize| points[i].extend(points[i].extend(Element::ZERO, bits.plane(p)), hashed);
         let y0 = y(0);
         let output =
             |(i, (r, mask))| field.mul(field.decode(r), y0) + y(i + 1) + field.decode(mask);
         field
             .encode_all(r.chunks_exact(size).zip(hiding.chunks_exact(size)).enumerate().map(output))
     };
-    (0..own.bits.plane_count()).map(plane).collect()
+    (0..bits.plane_count()).map(plane).collect()
 }
 
 impl Consistency for CrtTables {

@@ -44,19 +44,17 @@ impl Mq {
         let stride = equations * size;
 
         let mut stream = BigEndianStream::new(field.backend(), seed, (n + 1) * stride);
-        let (mut sums, mut linear) = (x.row_sums(equations * n), vec![0; n * stride]);
-        for j in 0..n {
+        let (mut sums, mut linear) = (x.row_sums(n, equations), vec![0; n * stride]);
+        // The last packed equation has only as many bits as are left.
+        let used = self.len();
+        for (j, linear) in linear.chunks_exact_mut(stride).enumerate() {
             let terms = j + usize::from(self.binary)..n;
             let row = stream.next((1 + terms.len()) * stride);
-            for c in 0..equations {
-                // The last packed equation has only as many bits as are left.
-                let used = size.min(self.len() - c * size);
-                linear[(c * n + j) * size..][..used].copy_from_slice(&row[c * size..][..used]);
-                let weights = row.get(stride + c * size..).unwrap_or_default();
-                sums.set(c * n + j, terms.clone(), weights, stride, used);
-            }
+            linear[..used].copy_from_slice(&row[..used]);
+            sums.set(j, terms, &row[stride..], used);
         }
-        let brackets = sums.finish() + cs.encoded_constants(&linear);
+        let by_equation = (0..equations).flat_map(|c| (c..n * equations).step_by(equations));
+        let brackets = (sums.finish() + cs.encoded_constants(&linear)).select(by_equation);
         (brackets * x.pieces(n, vec![0; equations])).combine(&vec![Element::ONE; n])
     }
 }

@@ -6,7 +6,6 @@
 
 use alloc::{vec, vec::Vec};
 
-use mpcith_field::bits::bit;
 use mpcith_field::gf2::{Element, Field};
 use mpcith_field::{Secret, ct};
 use mpcith_voleith::{Constraints, Values};
@@ -38,17 +37,13 @@ impl OneWayFunction for Rain {
         let mut words = Secret::zeroed((self.rounds + 1) * size);
         words[..size].copy_from_slice(key);
         let (key, mut state, mut invertible) = (field.decode(key), field.decode(input), true);
-        let mut selectors = Secret::zeroed(8 * size * size);
         for (round, word) in words.chunks_exact_mut(size).skip(1).enumerate() {
             state = field.invert(state + key + constants.round_constants[round]);
             invertible &= state != Element::ZERO;
             word.copy_from_slice(field.encode(&state));
             if let Some(columns) = constants.matrices.get(round) {
-                selectors
-                    .chunks_exact_mut(size)
-                    .enumerate()
-                    .for_each(|(j, element)| element[0] = bit(word, j));
-                state = field.dot(&selectors, columns, size);
+                let image = Constraints::plain(field, word).0.transform(columns, self.lambda);
+                state = field.decode(image.plain_encodings());
             }
         }
         words.truncate(self.rounds * size);

@@ -41,7 +41,7 @@ pub(super) fn constrain(aes: &Aes, ends: Ends, bits: &Values, cs: &mut Constrain
     };
     let cipher = Cipher::new(aes, Views { forward, backward }, ends, bits, cs);
     if matches!(aes.version, Version::V3 | Version::D7) {
-        cs.require_zero("witness bit", &(bits * bits + bits));
+        cs.require_zero("witness bit", &bits.times_successor());
     }
     if aes.has_v2_keys() {
         cs.require_zero("key space", &(bits.slice(0..1) * bits.slice(1..2)));
@@ -90,7 +90,7 @@ impl<'a> Cipher<'a> {
             let round_keys = views.of_constants(cs, schedule.cipher(0).round_keys());
             Self { aes, views, round_keys, outputs: outputs + &key_part, inputs: key_part, states }
         } else {
-            let round_keys = expand_key(aes, &key_part, 4 * views.width());
+            let round_keys = expand_key(aes, cs, &key_part, 4 * views.width());
             let inputs = match ends {
                 Ends::Public(input, _) => views.of_constants(cs, &aes.plaintext(input)),
                 Ends::Committed(input, _) => views.of_bits(cs, input),
@@ -258,16 +258,14 @@ fn without_norms(aes: &Aes, bits: &Values) -> Values {
 }
 
 /// KeyExpFwd (Fig. 6.16): the words that are not in the witness are sums of earlier ones.
-fn expand_key(aes: &Aes, key_part: &Values, word_len: usize) -> Values {
-    let key_words = aes.key_len / 4;
-    let mut committed = (0..key_part.len()).step_by(word_len);
-    let mut words: Vec<Values> = Vec::new();
-    for i in 0..4 * (aes.rounds() + 1) {
-        words.push(if i >= key_words && KeyStep::at(i, key_words) == KeyStep::Copy {
-            &words[i - 1] + &words[i - key_words]
-        } else {
-            key_part.pieces(word_len, committed.next())
-        });
-    }
-    Values::concat(&words)
+fn expand_key(aes: &Aes, cs: &Constraints, key_part: &Values, word_len: usize) -> Values {
+    let (key_words, words) = (aes.key_len / 4, 4 * (aes.rounds() + 1));
+    let is_sum = |&i: &usize| i >= key_words && KeyStep::at(i, key_words) == KeyStep::Copy;
+    let sums = (0..words).filter(is_sum);
+    let steps: Vec<_> = sums.flat_map(|i| [[i, i - 1], [i, i - key_words]]).collect();
+    // A sum starts from zeros, which follow the committed words.
+    let padded = Values::concat(&[key_part, &embed(cs, &vec![0; word_len])]);
+    let mut committed = (0..).step_by(word_len);
+    let start = |i: usize| if is_sum(&i) { Some(key_part.len()) } else { committed.next() };
+    padded.pieces(word_len, (0..words).filter_map(start)).accumulate(word_len, &steps)
 }

@@ -1,0 +1,113 @@
+//! Sums of values with public weights.
+
+use alloc::vec;
+use core::ops::Range;
+
+use mpcith_field::bits::{SELECT_SLACK, select_rows};
+use mpcith_field::gf2::Element;
+
+use super::{Role, Values};
+
+impl Values {
+    /// Cuts the list into groups as long as `weights`, and gives `Σ weights[i] · group[i]` for
+    /// each. The weights are public.
+    ///
+    /// # Panics
+    /// If the groups do not come out even.
+    pub fn combine(&self, weights: &[Element]) -> Self {
+        self.transform(&self.field.encode_all(weights.iter().copied()), weights.len())
+    }
+
+    /// Each λ bits as one element, whose encoding they are.
+    ///
+    /// # Panics
+    /// If the length is no multiple of λ.
+    pub fn pack(&self) -> Self {
+        let size = self.field.size();
+        let mut powers = vec![0; 8 * size * size];
+        for (i, power) in powers.chunks_exact_mut(size).enumerate() {
+            power[i / 8] = 1 << (i % 8);
+        }
+        self.transform(&powers, 8 * size)
+    }
+
+    /// Each 8 bits as an element of the AES field, GF(2^8), within the large field.
+    ///
+    /// # Panics
+    /// If the length is no multiple of 8.
+    pub fn bytes(&self) -> Self {
+        self.combine(&core::array::from_fn::<_, 8, _>(|i| self.field.embed_vartime(1 << i)))
+    }
+
+    /// Multiplies each group of `width` values by a public matrix, given row by row.
+    #[doc(hidden)]
+    pub fn transform(&self, matrix: &[u8], width: usize) -> Self {
+        assert!(width > 0 && self.len.is_multiple_of(width), "the groups do not come out even");
+        let (field, size) = (self.field, self.field.size());
+        let column_len = matrix.len() / width;
+        let mut out = self.like(self.degree, self.len / width * column_len / size);
+        if out.hashes("transform", &[self], &[width], matrix) {
+            return out;
+        }
+        // The planes are groups too, so all go in one call.
+        let (planes, top) = out.planes.split_at_mut(self.planes.len() / size / width * column_len);
+        field.transform(planes, matrix, width, &self.planes);
+        if let Some(masks) = &self.masks {
+            let mut columns = vec![0; matrix.len() + SELECT_SLACK];
+            for (r, row) in matrix.chunks_exact(width * size).enumerate() {
+                for (t, element) in row.chunks_exact(size).enumerate() {
+                    columns[t * column_len + r * size..][..size].copy_from_slice(element);
+                }
+            }
+            select_rows(field.backend(), top, masks, &columns, column_len);
+        }
+        out
+    }
+
+    /// Starts `count` groups of `width` weighted sums of these values.
+    #[doc(hidden)]
+    pub fn row_sums(&self, count: usize, width: usize) -> RowSums<'_> {
+        assert!(!matches!(self.role, Role::Hasher), "row sums are not in the public interface");
+        RowSums { input: self, width, sums: self.like(self.degree, count * width) }
+    }
+}
+
+/// Weighted sums over ranges of a list, whose public weights come a group at a time.
+pub struct RowSums<'a> {
+    input: &'a Values,
+    width: usize,
+    sums: Values,
+}
+
+impl RowSums<'_> {
+    /// Makes group `index` the sums of the values in `range`. Each value has one weight for each
+    /// sum, of which only the first `used` bytes in all count; that leaves the last weight whole or
+    /// at most 8 bytes. `weights` goes on for [`SELECT_SLACK`] bytes more.
+    pub fn set(&mut self, index: usize, range: Range<usize>, weights: &[u8], used: usize) {
+        let Self { input, width, ref mut sums } = *self;
+        let (field, size) = (input.field, input.field.size());
+        for p in 0..input.plane_count() {
+            let values = &input.plane(p)[range.start * size..range.end * size];
+            for c in 0..width {
+                let sum = match used - c * size {
+                    short @ ..=8 => {
+                        field.dot_short(values, &weights[c * size..], width * size, short)
+                    }
+                    _ => field.dot(values, &weights[c * size..], width * size),
+                };
+                sums.set(p, index * width + c, sum);
+            }
+        }
+        if let Some(masks) = &input.masks {
+            let out =
+                &mut sums.plane_mut(input.plane_count())[index * width * size..][..width * size];
+            select_rows(field.backend(), out, &masks[range], weights, width * size);
+            out[used..].fill(0);
+        }
+    }
+
+    /// The sums; those never set are zero.
+    pub fn finish(self) -> Values {
+        self.sums
+    }
+}
