@@ -251,6 +251,7 @@ fn a_witness_of_field_elements_is_refused() {
     for engine in engines() {
         let x = engine.field().decode(&[2]);
         let add_to_values = |correlation: &mut Correlation| {
+            correlation.bits = correlation.bits.in_full().into_owned();
             let values = correlation.bits.plane_mut(1);
             values[0] ^= 2;
             values[16] ^= 1;

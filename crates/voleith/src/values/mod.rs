@@ -84,7 +84,7 @@ impl Values {
         constants
     }
 
-    /// Adds a bit to each of [`Self::zeroed_bits`].
+    /// Adds a bit to each value of degree 1. The bits may be secret only if the values are masks.
     pub(crate) fn add_bits(&mut self, bits: &[u8]) {
         if let Some(masks) = &mut self.masks {
             for (masks, &byte) in masks.as_chunks_mut().0.iter_mut().zip(bits) {
@@ -92,9 +92,9 @@ impl Values {
             }
             return;
         }
-        // A verifier's bits are public.
-        let (field, multiples) = (self.field, [Element::ZERO, self.delta()]);
-        for (i, key) in self.planes.chunks_exact_mut(field.size()).enumerate() {
+        let one = if let Role::Verifier { delta } = self.role { delta } else { Element::ONE };
+        let (field, multiples, top) = (self.field, [Element::ZERO, one], self.plane_count() - 1);
+        for (i, key) in self.plane_mut(top).chunks_exact_mut(field.size()).enumerate() {
             let multiple = field.encode(&multiples[usize::from(bit(bits, i))]);
             for (to, from) in key.as_chunks_mut().0.iter_mut().zip(multiple.as_chunks().0) {
                 *to = (u64::from_ne_bytes(*to) ^ u64::from_ne_bytes(*from)).to_ne_bytes();
