@@ -3,21 +3,18 @@
 use std::sync::Mutex;
 use std::thread;
 
-use mpcith::{Backend, Scheme};
+use mpcith::{Backend, Scheme, kat::leaves};
 
-/// How dear a set is beside its relatives.
-///
-/// In all of these schemes a shorter signature is bought with larger trees. So among the sets of
-/// one family and level, the longer the signature, the cheaper the set.
+/// How dear a set is, by the number of leaves in the trees of one signature.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Cost {
-    /// The one set of its family that has the longest signature at the lowest level.
+    /// The first set of its family that has the fewest leaves at the lowest level.
     Lowest,
-    /// In the longer half of its family and level.
+    /// Up to 12,000 leaves: the sets called `f`, `fast` and `short`.
     Low,
-    /// In the shorter half, but not among the dearest.
+    /// Up to 250,000: those called `s` and `shorter`.
     High,
-    /// In the shortest quarter of a family and level that span many sizes (eight sets or more).
+    /// More: those called `shortest`.
     Highest,
 }
 
@@ -25,13 +22,10 @@ impl Cost {
     /// The class of `scheme`.
     pub fn of(scheme: Scheme) -> Self {
         let family = Scheme::all().filter(|other| other.family() == scheme.family());
-        let cheapest = family.clone().min_by_key(|s| (s.level(), usize::MAX - s.signature_len()));
-        let peers = family.filter(|other| other.level() == scheme.level());
-        let longer = peers.clone().filter(|s| s.signature_len() > scheme.signature_len()).count();
-        match peers.count() {
-            _ if cheapest == Some(scheme) => Self::Lowest,
-            count if 2 * longer < count => Self::Low,
-            count if count < 8 || 4 * longer < 3 * count => Self::High,
+        match leaves(scheme) {
+            _ if family.min_by_key(|&s| (s.level(), leaves(s))) == Some(scheme) => Self::Lowest,
+            ..=12_000 => Self::Low,
+            12_001..=250_000 => Self::High,
             _ => Self::Highest,
         }
     }

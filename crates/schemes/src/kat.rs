@@ -1,4 +1,4 @@
-//! Known answers in the format of NIST's `PQCgenKAT_sign`.
+//! Known answers in the format of NIST's `PQCgenKAT_sign`, and what else the tests need.
 
 use alloc::{format, string::String, vec};
 
@@ -77,4 +77,18 @@ fn record(scheme: Scheme, count: usize, seed: &[u8; 48], message: &[u8]) -> Stri
         signed.len(),
         hex(&signed),
     )
+}
+
+/// The seeds that one signature commits to, by which the tests tell cheap sets from dear ones.
+#[allow(unused_variables, reason = "a build may hold no family")]
+pub fn leaves(scheme: Scheme) -> usize {
+    #[cfg(feature = "vole")]
+    if let Some(set) = scheme.entry.algorithm.vole(scheme.name()) {
+        return set.engine(scheme.backend()).commitment.shape().leaves();
+    }
+    #[cfg(any(feature = "sdith", feature = "mirith"))]
+    if let Some(set) = scheme.entry.algorithm.hypercube() {
+        return set.cube().repetitions * set.cube().leaves();
+    }
+    unreachable!("every set belongs to an engine")
 }

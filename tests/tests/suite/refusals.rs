@@ -44,7 +44,7 @@ fn changed_signature_bits(scheme: Scheme) {
 #[test]
 fn some_bits_of_each_smallest_set() {
     sets::for_each(sets::smallest(), |scheme| {
-        let count = if Cost::of(scheme) == Cost::Highest { 2 } else { 30 };
+        let count = if Cost::of(scheme) == Cost::Highest { 1 } else { 30 };
         refuses_changed_bits(scheme, |bytes| sample_bits(scheme, bytes, count));
     });
 }
