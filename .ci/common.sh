@@ -49,18 +49,24 @@ full() {
     [[ $* == --full ]]
 }
 
-# cross_toolchain: from here on, cargo can build for other targets, and can build `core` and `std`.
-cross_toolchain() {
-    local version=1.94.0 targets=(aarch64-unknown-linux-gnu wasm32-unknown-unknown)
+# toolchain VERSION [TARGET]...: from here on, cargo is that release of Rust. With targets, it also
+# has their standard libraries, and the source from which to build one for any other.
+toolchain() {
+    local version=$1 targets=("${@:2}") parts=(rust rust-std-x86_64-unknown-linux-gnu)
     if have micromamba; then
-        local libraries=("${targets[@]/#/rust-std-}" rust-std-x86_64-unknown-linux-gnu)
-        conda "cross-$version" {rust,rust-src}=$version "${libraries[@]/%/=$version}"
-        PATH=$tools/cross-$version/bin:$PATH
+        ((${#targets[@]} == 0)) || parts+=(rust-src "${targets[@]/#/rust-std-}")
+        conda "rust-$version" "${parts[@]/%/=$version}"
+        PATH=$tools/rust-$version/bin:$PATH
     else
-        rustup toolchain install $version --profile minimal --component rust-src,clippy \
+        rustup toolchain install "$version" --profile minimal --component rust-src \
             "${targets[@]/#/--target=}"
         export RUSTUP_TOOLCHAIN=$version
     fi
+}
+
+# The newest release for which conda-forge has these libraries.
+cross_toolchain() {
+    toolchain 1.94.0 aarch64-unknown-linux-gnu wasm32-unknown-unknown
     export CARGO_TARGET_DIR=target/cross
 }
 

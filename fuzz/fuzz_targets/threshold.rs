@@ -24,7 +24,7 @@ fn seeds() -> Vec<Vec<u8>> {
         Frame::Round(Kind::Signature, vec![5; 40].into()),
     ];
     let scheme = "lean-test".parse().unwrap();
-    let (helper, parties) = boolean::deal(scheme, 2..=3, 2, 3, &mut rng()).unwrap();
+    let (helper, parties) = boolean::deal(scheme, 2..=4, 2, 3, &mut rng()).unwrap();
     let body = |sealed: &[u8]| sealed[1..sealed.len() - 32].to_vec();
     let bodies = [
         body(&helper.to_bytes()),
