@@ -48,6 +48,48 @@ struct Levels {
     next: Secret,
 }
 
+/// Space for one batch of a forest's leaves.
+#[doc(hidden)]
+pub struct Batches<'a> {
+    forest: &'a Forest,
+    vectors: Range<usize>,
+    /// The entries of each vector in a batch.
+    count: usize,
+    levels: Levels,
+    leaves: Secret,
+    commitments: Vec<u8>,
+}
+
+impl Batches<'_> {
+    /// Batch number `index`, if there are that many.
+    pub fn grow(&mut self, index: usize) -> Option<Leaves<'_>> {
+        let Self { forest, count, ref mut levels, ref mut leaves, .. } = *self;
+        let (shape, first) = (forest.layout.shape, index * count);
+        let vectors = match first / shape.common_entries() {
+            0 => self.vectors.clone(),
+            1 => shape.by_depth(self.vectors.clone())[0].clone(),
+            _ => return None,
+        };
+        if vectors.is_empty() {
+            return None;
+        }
+        let entries = first..first + count;
+        if forest.layout.threshold.is_some() {
+            forest.grow_interleaved(levels, vectors.clone(), entries.clone(), leaves);
+        } else {
+            forest.grow_separate(levels, vectors.clone(), entries.clone(), leaves);
+        }
+        levels.places.clear();
+        Place::list(&mut levels.places, vectors.clone(), entries.clone());
+        let total = levels.places.len();
+        let seeds = &mut levels.next[..total * shape.seed_len];
+        let commitments = &mut self.commitments[..total * forest.commitment_len];
+        forest.rules.leaf.commit(&levels.places, &leaves[..seeds.len()], seeds, commitments);
+        forest.insert_hidden(vectors.clone(), entries, commitments);
+        Some(Leaves { vectors, first, count, seeds, commitments })
+    }
+}
+
 impl Forest {
     fn new(layout: Layout, commitment_len: usize, rules: Rules, roots: Secret) -> Self {
         let opening = Opening { commitments: Vec::new(), nodes: Vec::new() };
@@ -99,41 +141,27 @@ impl Forest {
     /// Gives every leaf of `vectors` to `sink`, each vector's in rising order. All of `vectors`
     /// advance together, which keeps lanes full.
     pub fn leaves(&self, vectors: Range<usize>, sink: &mut dyn FnMut(Leaves)) {
+        let (mut batches, mut index) = (self.batches(vectors), 0);
+        while let Some(leaves) = batches.grow(index) {
+            sink(leaves);
+            index += 1;
+        }
+    }
+
+    /// The batches that [`Self::leaves`] gives, for growing in any order.
+    pub fn batches(&self, vectors: Range<usize>) -> Batches<'_> {
         let shape = self.layout.shape;
-        let (len, common) = (shape.seed_len, shape.common_entries());
+        let len = shape.seed_len;
         // An interleaved tree yields the entries of all vectors, wanted or not.
         let grown =
             if self.layout.threshold.is_some() { shape.vectors } else { vectors.len().max(1) };
-        let count = common.min(1 << (BATCH_BYTES / len / grown).max(1).ilog2());
+        let count = shape.common_entries().min(1 << (BATCH_BYTES / len / grown).max(1).ilog2());
         // A level may have one node too many at each end.
         let room = grown * (count + 2) * len;
-        let mut levels =
-            Levels { places: Vec::new(), nodes: Secret::zeroed(room), next: Secret::zeroed(room) };
-        let mut nodes = Secret::zeroed(room);
-        let mut commitments = vec![0; vectors.len() * count * self.commitment_len];
-
-        let [deeper, _] = shape.by_depth(vectors.clone());
-        for first in (0..2 * common).step_by(count) {
-            let vectors = if first < common { vectors.clone() } else { deeper.clone() };
-            if vectors.is_empty() {
-                break;
-            }
-            let entries = first..first + count;
-            let nodes = &mut nodes[..];
-            if self.layout.threshold.is_some() {
-                self.grow_interleaved(&mut levels, vectors.clone(), entries.clone(), nodes);
-            } else {
-                self.grow_separate(&mut levels, vectors.clone(), entries.clone(), nodes);
-            }
-            levels.places.clear();
-            Place::list(&mut levels.places, vectors.clone(), entries.clone());
-            let total = levels.places.len();
-            let seeds = &mut levels.next[..total * len];
-            let commitments = &mut commitments[..total * self.commitment_len];
-            self.rules.leaf.commit(&levels.places, &nodes[..total * len], seeds, commitments);
-            self.insert_hidden(vectors.clone(), entries, commitments);
-            sink(Leaves { vectors, first, count, seeds, commitments });
-        }
+        let [nodes, next, leaves] = [room; 3].map(Secret::zeroed);
+        let levels = Levels { places: Vec::with_capacity(grown * (count + 2)), nodes, next };
+        let commitments = vec![0; vectors.len() * count * self.commitment_len];
+        Batches { forest: self, vectors, count, levels, leaves, commitments }
     }
 
     fn grow_separate(

@@ -23,7 +23,7 @@ mod parts;
 use alloc::vec::Vec;
 
 #[doc(hidden)]
-pub use forest::{Committed, Forest, Leaves};
+pub use forest::{Batches, Committed, Forest, Leaves};
 #[doc(hidden)]
 pub use half_tree::HalfTree;
 use layout::Layout;

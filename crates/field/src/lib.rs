@@ -24,4 +24,4 @@ pub mod small;
 
 pub use backend::{Backend, BackendError};
 #[doc(hidden)]
-pub use secret::{Secret, wipe};
+pub use secret::{Secret, expect_heap, wipe};

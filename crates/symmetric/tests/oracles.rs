@@ -196,7 +196,7 @@ fn a_stream_in_pieces_is_counter_mode_from_zero() {
             let mut expected = (0_u128..).flat_map(|n| aes_oracle(&key, n.to_be_bytes()));
             let mut stream = BigEndianStream::new(backend, &key, 3000);
             for len in PIECES.repeat(3) {
-                assert_eq!(stream.next(len), Vec::from_iter(expected.by_ref().take(len)));
+                assert_eq!(&stream.next(len)[..len], Vec::from_iter(expected.by_ref().take(len)));
             }
         }
     }

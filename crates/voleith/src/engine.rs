@@ -61,6 +61,18 @@ impl Engine<'_> {
         self.field_lengths().iter().sum()
     }
 
+    /// Most of the heap that a proof takes: a batch of leaves, or lists as long as the witness.
+    pub(crate) fn working_set(&self) -> usize {
+        let lists = if self.degree > 2 { 9 } else { 3 };
+        (lists * 8 * self.witness_len * self.field().size()).max(224 << 10)
+    }
+
+    /// The threads to use: one, unless the trees are large enough for more to pay.
+    #[cfg(feature = "parallel")]
+    pub(crate) fn threads(&self) -> usize {
+        if self.shape().leaves() >= 1 << 14 { rayon::current_num_threads() } else { 1 }
+    }
+
     pub(crate) fn shape(&self) -> Shape {
         self.commitment.shape()
     }

@@ -11,13 +11,12 @@ use mpcith_symmetric::keccak::{Output, Part, Sponge};
 use crate::engine::Engine;
 
 /// The counters that are hashed in one call.
-const BATCH: u64 = 64;
+pub(crate) const BATCH: u64 = 64;
 
 /// `chall3` for one counter.
 pub(crate) fn challenge(engine: &Engine, prefix: &Sponge, counter: &[u8]) -> Vec<u8> {
-    let mut chall3 = vec![0; engine.field().size()];
-    prefix.clone().absorb(counter).absorb(&[engine.transcript.chall3_domain()]).finish(&mut chall3);
-    chall3
+    let domain = [engine.transcript.chall3_domain()];
+    prefix.clone().absorb(counter).absorb(&domain).to_vec(engine.field().size())
 }
 
 /// Whether the bits of `chall3` from `used` on, fewer than 64, are zero.
@@ -38,15 +37,23 @@ pub(crate) fn hidden_leaves(engine: &Engine, chall3: &[u8]) -> Option<Vec<u32>> 
 pub(crate) fn search(engine: &Engine, prefix: &Sponge) -> (Vec<u8>, Vec<u8>, Vec<u32>) {
     let counter = match engine.transcript.counter_len() {
         0 => Vec::new(),
-        _ => first_in(engine, prefix, 0..1 << 32).expect("a counter fits").to_le_bytes().into(),
+        _ => first(engine, prefix).expect("a counter fits").to_le_bytes().into(),
     };
     let chall3 = challenge(engine, prefix, &counter);
     let hidden = hidden_leaves(engine, &chall3).expect("the counter was found by this test");
     (counter, chall3, hidden)
 }
 
+fn first(engine: &Engine, prefix: &Sponge) -> Option<u32> {
+    #[cfg(feature = "parallel")]
+    if engine.threads() > 1 {
+        return crate::parallel::first_counter(engine, prefix);
+    }
+    first_in(engine, prefix, 0..1 << 32)
+}
+
 /// `counters` starts and ends at multiples of [`BATCH`].
-fn first_in(engine: &Engine, prefix: &Sponge, counters: Range<u64>) -> Option<u32> {
+pub(crate) fn first_in(engine: &Engine, prefix: &Sponge, counters: Range<u64>) -> Option<u32> {
     let (size, used) = (engine.field().size(), engine.shape().bits());
     let domain = [engine.transcript.chall3_domain()];
     let mut challenges = vec![0; BATCH as usize * size];

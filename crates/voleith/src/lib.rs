@@ -9,10 +9,14 @@
 #![no_std]
 
 extern crate alloc;
+#[cfg(feature = "parallel")]
+extern crate std;
 
 mod consistency;
 mod engine;
 mod grinding;
+#[cfg(feature = "parallel")]
+mod parallel;
 mod prover;
 mod quicksilver;
 #[cfg(test)]

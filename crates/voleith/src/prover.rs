@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 
 use mpcith_commit::Committed;
 use mpcith_field::bits::{array, xor_into};
-use mpcith_field::{Secret, ct};
+use mpcith_field::{Secret, ct, expect_heap};
 use mpcith_symmetric::prg::Counter;
 
 use crate::consistency::Correlation;
@@ -46,6 +46,7 @@ impl Engine<'_> {
     }
 
     fn commit(&self, key: &[u8], mu: &[u8], rho: &[u8]) -> Precomputed {
+        expect_heap(self.working_set());
         let seeds = self.transcript.seeds(self, key, mu, rho);
         let (root, sent_iv) = seeds.split_at(seeds.len() - IV_LEN);
         ct::declassify_slice(sent_iv, "the IV is in the proof");
@@ -77,7 +78,7 @@ impl Engine<'_> {
         witness: &[u8],
         mu: &[u8],
     ) -> Vec<u8> {
-        let Precomputed { trees, mut correlation, pad: mut d, commitments } = precomputed;
+        let Precomputed { trees, correlation, pad: mut d, commitments } = precomputed;
         let chall1 = self.transcript.chall1(self, mu, &commitments);
 
         let (u_tilde, v_tilde) = self.transcript.consistency().respond(self, &correlation, &chall1);
@@ -87,9 +88,8 @@ impl Engine<'_> {
         }
         let chall2 = self.transcript.chall2(self, &chall1, &u_tilde, &v_tilde, &d);
 
-        correlation.bits.add_bits(&d);
-        let masks = correlation.masks.slice(0..self.degree - 1);
-        let coefficients = quicksilver::prove(statement, &correlation.bits, &masks, &chall2);
+        let (witness, masks) = correlation.commit_to(&d, self.degree);
+        let coefficients = quicksilver::prove(statement, &witness, &masks, &chall2);
         let (constant, coefficients) = coefficients.split_at(self.field().size());
 
         let prefix = self.transcript.chall3_prefix(self, &chall2, constant, coefficients);

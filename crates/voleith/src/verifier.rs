@@ -1,6 +1,7 @@
 //! The verifier (FAEST v1.1, Fig. 8.3; v2.0, Fig. 7.3).
 
 use mpcith_field::bits::array;
+use mpcith_field::expect_heap;
 
 use crate::engine::{Engine, InvalidProof};
 use crate::statement::Statement;
@@ -20,11 +21,12 @@ impl Engine<'_> {
         let sent_iv = *array(proof.iv, 0);
         let iv = self.transcript.iv(self, &sent_iv, mu);
 
+        expect_heap(self.working_set());
         let opening = self.decode_opening(proof.opening);
         let trees = self.commitment.reconstruct(self.backend, &iv, &hidden, &opening);
         let (digest, sums) = vole::reconstruct(self, &trees.or(Err(InvalidProof))?, &iv, &proof);
         let consistency = self.transcript.consistency();
-        let mut correlation = consistency.reconstruct(self, sums, &iv, &proof);
+        let correlation = consistency.reconstruct(self, sums, &iv, &proof);
         let commitments =
             Commitments { digest, corrections: proof.corrections.into(), sent_iv, iv };
         let chall1 = self.transcript.chall1(self, mu, &commitments);
@@ -32,8 +34,7 @@ impl Engine<'_> {
         let v_tilde = consistency.recompute(self, &correlation, &chall1, &proof);
         let chall2 = self.transcript.chall2(self, &chall1, proof.u_tilde, &v_tilde, proof.d);
 
-        correlation.bits.add_bits(proof.d);
-        let (witness, masks) = (correlation.bits, correlation.masks.slice(0..self.degree - 1));
+        let (witness, masks) = correlation.commit_to(proof.d, self.degree);
         let constant =
             quicksilver::constant_term(statement, &witness, &masks, &chall2, proof.coefficients);
         let constant = self.field().encode(&constant);

@@ -5,11 +5,11 @@
 
 use alloc::{vec, vec::Vec};
 
-use mpcith_commit::{Forest, Leaves};
+use mpcith_commit::{Forest, Leaves, Shape};
 use mpcith_field::Secret;
 use mpcith_field::bits::{bit, xor_into};
 use mpcith_field::fold::{Fold, ROW_ALIGN, Xor};
-use mpcith_symmetric::keccak::absorb_each;
+use mpcith_symmetric::keccak::{Sponge, absorb_each, finish_each};
 use mpcith_symmetric::prg::Prg;
 
 use crate::engine::{Engine, Proof};
@@ -92,29 +92,36 @@ fn fold_leaves(engine: &Engine, trees: &Forest, iv: &[u8]) -> (Vec<u8>, Vec<Fold
     let shape = engine.shape();
     let mut outer = engine.transcript.commitment_hash(engine, iv);
     let mut sponges = vec![outer.clone(); shape.vectors];
+    let folds = walk(engine, trees, &mut sponges);
+    let (mut digests, domain) =
+        (vec![0; 2 * shape.seed_len * shape.vectors], [1; Shape::MAX_VECTORS]);
+    absorb_each(&mut sponges, &domain[..shape.vectors]);
+    finish_each(&sponges, &mut digests);
+    (outer.absorb(&digests).absorb(&[1]).to_vec(2 * shape.seed_len), folds)
+}
+
+fn walk(engine: &Engine, trees: &Forest, sponges: &mut [Sponge]) -> Vec<Fold<Xor>> {
+    #[cfg(feature = "parallel")]
+    if engine.threads() > 1 {
+        return crate::parallel::walk(engine, trees, sponges);
+    }
     let mut folder = Folder::new(engine, trees);
-    trees.leaves(0..shape.vectors, &mut |leaves| {
+    trees.leaves(0..sponges.len(), &mut |leaves| {
         absorb_each(&mut sponges[leaves.vectors.clone()], leaves.commitments);
         folder.push(&leaves);
     });
-    let mut digest = vec![0; 2 * shape.seed_len];
-    for sponge in &mut sponges {
-        sponge.absorb(&[1]).finish(&mut digest);
-        outer.absorb(&digest);
-    }
-    outer.absorb(&[1]).finish(&mut digest);
-    (digest, folder.folds)
+    folder.folds
 }
 
 /// The running sums of every vector.
-struct Folder {
+pub(crate) struct Folder {
     prgs: Vec<Prg>,
-    folds: Vec<Fold<Xor>>,
+    pub folds: Vec<Fold<Xor>>,
     streams: Secret,
 }
 
 impl Folder {
-    fn new(engine: &Engine, trees: &Forest) -> Self {
+    pub fn new(engine: &Engine, trees: &Forest) -> Self {
         let (shape, len) = (engine.shape(), engine.lengths().stream);
         let width = len.next_multiple_of(ROW_ALIGN);
         Self {
@@ -124,7 +131,7 @@ impl Folder {
         }
     }
 
-    fn push(&mut self, leaves: &Leaves) {
+    pub fn push(&mut self, leaves: &Leaves) {
         let per_vector = leaves.seeds.len() / leaves.vectors.len();
         for (i, seeds) in leaves.vectors.clone().zip(leaves.seeds.chunks_exact(per_vector)) {
             self.prgs[i].fold(seeds, leaves.first, &mut self.folds[i], &mut self.streams);

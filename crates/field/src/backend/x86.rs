@@ -72,17 +72,17 @@ macro_rules! token {
 token!(
     /// AVX2, with AES and carry-less products 128 bits wide.
     Avx2, has_avx2, YmmWords, XmmBlocks,
-    "avx2", "bmi1", "bmi2", "aes", "pclmulqdq"
+    "avx2", "bmi1", "bmi2", "popcnt", "aes", "pclmulqdq"
 );
 token!(
     /// AVX2, with AES and carry-less products 256 bits wide.
     Avx2Vaes, has_vaes, YmmWords, YmmBlocks,
-    "avx2", "bmi1", "bmi2", "aes", "pclmulqdq", "vaes", "vpclmulqdq"
+    "avx2", "bmi1", "bmi2", "popcnt", "aes", "pclmulqdq", "vaes", "vpclmulqdq"
 );
 token!(
     /// AVX-512 with VAES, VPCLMULQDQ and GFNI.
     Avx512, has_avx512, ZmmWords, ZmmBlocks,
-    "avx2", "bmi1", "bmi2", "aes", "pclmulqdq", "vaes", "vpclmulqdq",
+    "avx2", "bmi1", "bmi2", "popcnt", "aes", "pclmulqdq", "vaes", "vpclmulqdq",
     "gfni", "avx512f", "avx512vl", "avx512bw", "avx512dq", "avx512vbmi"
 );
 

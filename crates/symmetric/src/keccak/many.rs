@@ -1,5 +1,7 @@
 //! Many messages of one length, a message to a lane.
 
+use core::ops::Range;
+
 use mpcith_field::backend::{Isa, Words};
 use mpcith_field::bits::word_at;
 use mpcith_field::{Backend, Secret, dispatch};
@@ -69,28 +71,30 @@ fn finish_many<I: Isa>(isa: I, prefix: &Sponge, parts: &[Part], output: Output) 
     for message in messages.chunks_exact_mut(padded) {
         write_template(message, prefix, parts);
     }
+    // Of the first block, only the pieces of 32 bytes in `varying` differ between messages.
+    let varying = varying_pieces(prefix.position, parts, rate);
     let mut start: State<I> = [isa.splat_word(0); 25];
     for (i, word) in start.iter_mut().enumerate() {
-        *word = isa.splat_word(word_at(&prefix.state, 8 * i));
+        let shared = 8 * i < rate && !varying.contains(&(8 * i));
+        let template = if shared { word_at(messages, 8 * i) } else { 0 };
+        *word = isa.splat_word(word_at(&prefix.state, 8 * i) ^ template);
     }
 
+    let total = output.bytes.len() / output.stride;
+    write_each(messages, padded, prefix.position, parts, 0..lanes.min(total));
     for (group, out) in output.bytes.chunks_mut(lanes * output.stride).enumerate() {
-        let count = out.len() / output.stride;
-        let mut at = prefix.position;
-        for part in parts {
-            if let Part::Each { bytes, stride, len } = *part {
-                for l in 0..count {
-                    let piece = &bytes[(group * lanes + l) * stride..][..len];
-                    copy(&mut messages[l * padded + at..][..len], piece);
-                }
-            }
-            at += part.len();
-        }
-        let rows = core::array::from_fn(|l| &messages[l % lanes * padded..]);
+        let count = lanes.min(total - group * lanes);
         let mut state = start;
         for step in 0..blocks + squeezes - 1 {
             if step < blocks {
-                xor_rows(isa, &mut state, &rows, step * rate, rate);
+                let rows = core::array::from_fn(|l| &messages[l % lanes * padded..]);
+                let range = if step == 0 { varying.clone() } else { 0..rate };
+                xor_rows(isa, &mut state, &rows, step * rate, range);
+            }
+            if step + 1 == blocks {
+                // Now, so that these narrow stores are done before wide loads ask for them.
+                let next = (group + 1) * lanes..total.min((group + 2) * lanes);
+                write_each(messages, padded, prefix.position, parts, next);
             }
             permute(isa, &mut state);
             if let Some(done) = (step + 1).checked_sub(blocks).map(|squeezed| squeezed * rate) {
@@ -102,6 +106,37 @@ fn finish_many<I: Isa>(isa: I, prefix: &Sponge, parts: &[Part], output: Output) 
             let len = output.len;
             copy(&mut out[l * output.stride..][..len], &staged[l * staged_stride..][..len]);
         }
+    }
+}
+
+/// The bytes of the first block that hold every [`Part::Each`] in it, for [`xor_rows`].
+fn varying_pieces(mut at: usize, parts: &[Part], rate: usize) -> Range<usize> {
+    let (mut start, mut end) = (rate, 0);
+    for part in parts {
+        if matches!(part, Part::Each { .. }) && at < rate {
+            (start, end) = (start.min(at / 32 * 32), (at + part.len()).next_multiple_of(32));
+        }
+        at += part.len();
+    }
+    start.min(end)..end.min(rate)
+}
+
+/// The parts that differ, of the messages `numbers`, a message to a row.
+#[inline(always)]
+fn write_each(
+    rows: &mut [u8],
+    row_len: usize,
+    mut at: usize,
+    parts: &[Part],
+    numbers: Range<usize>,
+) {
+    for part in parts {
+        if let Part::Each { bytes, stride, len } = *part {
+            for (l, n) in numbers.clone().enumerate() {
+                copy(&mut rows[l * row_len + at..][..len], &bytes[n * stride..][..len]);
+            }
+        }
+        at += part.len();
     }
 }
 

@@ -8,7 +8,7 @@ pub use many::{Output, Part, hash_many};
 use mpcith_field::backend::{Portable, Words};
 use mpcith_field::bits::{word_at, xor_into};
 use mpcith_field::{Backend, dispatch, wipe};
-pub use streams::absorb_each;
+pub use streams::{absorb_each, finish_each};
 
 const STATE_BYTES: usize = 200;
 

@@ -1,5 +1,7 @@
 //! Keccak-f\[1600\] (FIPS 202, §3), with one state in each lane of a vector.
 
+use core::ops::Range;
+
 use mpcith_field::backend::{Isa, MAX_WORD_LANES, Words};
 
 /// Word `x + 5y` of every lane's state.
@@ -70,23 +72,26 @@ fn plane<W: Words, const Y: usize>(a: &[W; 25], theta: &[W; 5], out: &mut [W; 25
     }
 }
 
-/// XORs `len` bytes from `offset` of each row into its lane. Like every rate and the state's own
-/// size, `len` is 8 more than a multiple of 32.
+/// XORs the bytes `range` of the block at `offset` of each row into its lane. The range starts at
+/// a multiple of 32, and ends at one or, like every rate and the state itself, 8 after one.
 #[inline(always)]
 pub(super) fn xor_rows<I: Isa>(
     isa: I,
     state: &mut State<I>,
     rows: &Rows,
     offset: usize,
-    len: usize,
+    range: Range<usize>,
 ) {
-    for (k, four) in state[..len / 8].as_chunks_mut::<4>().0.iter_mut().enumerate() {
-        let words = isa.gather_words(rows, offset + 32 * k);
+    let (fours, last) = state[range.start / 8..range.end / 8].as_chunks_mut::<4>();
+    for (k, four) in fours.iter_mut().enumerate() {
+        let words = isa.gather_words(rows, offset + range.start + 32 * k);
         for i in 0..4 {
             four[i] = four[i] ^ words[i];
         }
     }
-    state[len / 8 - 1] = state[len / 8 - 1] ^ isa.gather_word(rows, offset + len - 8);
+    if let [last] = last {
+        *last = *last ^ isa.gather_word(rows, offset + range.end - 8);
+    }
 }
 
 /// Writes at least the first `len` bytes of lane `l` at `l * stride`, in pieces of 32 bytes.

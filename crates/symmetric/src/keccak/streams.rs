@@ -3,7 +3,7 @@
 use alloc::vec::Vec;
 
 use mpcith_field::backend::{Isa, MAX_WORD_LANES, Words};
-use mpcith_field::{dispatch, wipe};
+use mpcith_field::{Backend, dispatch, wipe};
 
 use super::permutation::{State, permute, write_rows, xor_rows};
 use super::{STATE_BYTES, Sponge};
@@ -45,11 +45,30 @@ pub fn absorb_each(sponges: &mut [Sponge], bytes: &[u8]) {
         for stream in running.iter_mut() {
             stream.rest = stream.sponge.fill(stream.rest);
         }
-        dispatch!(backend, isa => run(isa, running, mode.rate, steps));
+        run_on(backend, running, mode.rate, steps);
     }
     for stream in streams {
         stream.sponge.absorb(stream.rest);
     }
+}
+
+/// Fills an equal piece of `out`, of at most one block, from each sponge. The sponges share one
+/// mode.
+pub fn finish_each(sponges: &[Sponge], out: &mut [u8]) {
+    let Some(&Sponge { backend, mode, .. }) = sponges.first() else { return };
+    let mut padded: Vec<_> = sponges.iter().map(|sponge| sponge.reader().0).collect();
+    let mut streams: Vec<_> =
+        padded.iter_mut().map(|sponge| Stream { sponge, rest: &[], permutations: 1 }).collect();
+    for streams in streams.chunks_mut(dispatch!(backend, isa => lanes(isa))) {
+        run_on(backend, streams, mode.rate, 1);
+    }
+    for (sponge, out) in padded.iter().zip(out.chunks_exact_mut(out.len() / sponges.len())) {
+        out.copy_from_slice(&sponge.state[..mode.rate][..out.len()]);
+    }
+}
+
+fn run_on(backend: Backend, streams: &mut [Stream], rate: usize, steps: usize) {
+    dispatch!(backend, isa => run(isa, streams, rate, steps));
 }
 
 fn lanes<I: Isa>(_: I) -> usize {
@@ -63,11 +82,11 @@ fn run<I: Isa>(isa: I, streams: &mut [Stream], rate: usize, steps: usize) {
     let last = streams.len() - 1;
     let mut state: State<I> = [isa.splat_word(0); 25];
     let saved = core::array::from_fn(|l| &streams[l.min(last)].sponge.state[..]);
-    xor_rows(isa, &mut state, &saved, 0, STATE_BYTES);
+    xor_rows(isa, &mut state, &saved, 0, 0..STATE_BYTES);
     let rows = core::array::from_fn(|l| streams[l.min(last)].rest);
     for step in 0..steps {
         if step > 0 {
-            xor_rows(isa, &mut state, &rows, (step - 1) * rate, rate);
+            xor_rows(isa, &mut state, &rows, (step - 1) * rate, 0..rate);
         }
         permute(isa, &mut state);
     }

@@ -36,6 +36,14 @@ pub struct Correlation {
     columns: Option<columns::Columns>,
 }
 
+impl Correlation {
+    /// The witness `u + d`, and the masks for QuickSilver of this degree.
+    pub(crate) fn commit_to(mut self, d: &[u8], degree: usize) -> (Values, Values) {
+        self.bits.add_bits(d);
+        (self.bits, self.masks.slice(0..degree - 1))
+    }
+}
+
 /// One way to join and check. The first pair of methods is the prover's.
 pub trait Consistency {
     fn lengths(&self, engine: &Engine) -> Lengths;

@@ -4,7 +4,7 @@ mod v1;
 mod v2;
 mod v3;
 
-use alloc::{vec, vec::Vec};
+use alloc::vec::Vec;
 
 use mpcith_field::Secret;
 use mpcith_symmetric::keccak::{Mode, Sponge};
@@ -72,9 +72,7 @@ impl Engine<'_> {
 
     /// `len` bytes of the hash of `parts` and then `domain`.
     fn hash(&self, parts: &[&[u8]], domain: u8, len: usize) -> Vec<u8> {
-        let mut digest = vec![0; len];
-        self.sponge(parts).absorb(&[domain]).finish(&mut digest);
-        digest
+        self.sponge(parts).absorb(&[domain]).to_vec(len)
     }
 
     /// `H_3`, whose output is secret.
