@@ -14,6 +14,8 @@ mod keys;
 mod manual;
 mod names;
 mod output;
+#[cfg(feature = "params")]
+mod params;
 mod passphrase;
 mod raw;
 mod schemes;
@@ -75,6 +77,9 @@ enum Command {
     Schemes(schemes::Args),
     /// Time key generation, signing and verification on one thread
     Bench(bench::Args),
+    /// Explore the trade-off between signature size and time
+    #[cfg(feature = "params")]
+    Params(params::Args),
     /// Print known answers in NIST's .rsp format
     Kat(kat::Args),
     /// Work with bare bytes, as other implementations have them
@@ -106,6 +111,8 @@ fn run(command: Command, cx: &Context) -> Result<()> {
         Command::Passphrase(args) => key_commands::change_passphrase(&args, cx),
         Command::Schemes(args) => schemes::run(&args, cx),
         Command::Bench(args) => bench::run(&args, cx),
+        #[cfg(feature = "params")]
+        Command::Params(args) => params::run(&args, cx),
         Command::Kat(args) => kat::run(&args, cx),
         Command::Raw(command) => raw::run(&command, cx),
         #[cfg(feature = "threshold")]

@@ -33,7 +33,7 @@ pub struct Constraints {
 /// What becomes of constraints.
 pub(crate) enum Sink {
     Prove(ZkHash),
-    Describe { sponge: Sponge, degree: usize },
+    Describe { sponge: Sponge, degree: usize, count: usize },
     Check(Option<Unsatisfied>),
 }
 
@@ -60,8 +60,11 @@ impl Constraints {
     }
 
     /// Public elements, as values of degree 0.
+    ///
+    /// # Panics
+    /// If one is too large for this field.
     pub fn constants(&self, elements: impl IntoIterator<Item = Element>) -> Values {
-        self.encoded_constants(&self.field.encode_all(elements))
+        self.encoded_constants(&self.role.encode_all(self.field, elements))
     }
 
     /// The bits of a public string, in the order of a witness's.
@@ -79,7 +82,8 @@ impl Constraints {
         let values = &values.in_full();
         match &mut self.sink {
             Sink::Prove(hash) => hash.absorb(values),
-            Sink::Describe { sponge, degree } => {
+            Sink::Describe { sponge, degree, count } => {
+                *count = count.saturating_add(values.len());
                 sponge.absorb(values.digest());
                 *degree = values.degree().max(*degree);
             }
@@ -108,6 +112,8 @@ pub struct Description {
     pub digest: [u8; DIGEST_LEN],
     /// The highest degree of a constraint.
     pub degree: usize,
+    /// The number of values that must be zero.
+    pub constraints: usize,
 }
 
 /// Runs a statement on a hasher.
@@ -118,11 +124,14 @@ pub fn describe(field: Field, statement: &dyn Statement) -> Description {
     sponge.absorb(&(witness_len as u64).to_le_bytes());
     // The witness's own digest is zeros, which no hashed expression has.
     let witness = Values::zeroed_bits(field, Role::Hasher, 8 * witness_len);
-    let sink = Constraints::collect(statement, &witness, Sink::Describe { sponge, degree: 0 });
-    let Sink::Describe { sponge, degree } = sink else { unreachable!("a sink keeps its kind") };
+    let sink =
+        Constraints::collect(statement, &witness, Sink::Describe { sponge, degree: 0, count: 0 });
+    let Sink::Describe { sponge, degree, count } = sink else {
+        unreachable!("a sink keeps its kind")
+    };
     let mut digest = [0; DIGEST_LEN];
     sponge.finish(&mut digest);
-    Description { digest, degree }
+    Description { digest, degree, constraints: count }
 }
 
 /// The first constraint that a witness fails.

@@ -90,10 +90,14 @@ impl Mul for Gf {
 pub struct Poly(pub Vec<Gf>);
 
 impl Poly {
+    fn degree(&self) -> usize {
+        self.0.len() - 1
+    }
+
     /// The same value at a higher degree.
     pub fn lift(&self, degree: usize) -> Self {
         let zero = Gf::new(self.0[0].bits, &[]);
-        Self([vec![zero; degree + 1 - self.0.len()], self.0.clone()].concat())
+        Self([vec![zero; degree - self.degree()], self.0.clone()].concat())
     }
 }
 
@@ -101,7 +105,7 @@ impl Add for Poly {
     type Output = Self;
 
     fn add(self, other: Self) -> Self {
-        let degree = self.0.len().max(other.0.len()) - 1;
+        let degree = self.degree().max(other.degree());
         Self(
             self.lift(degree).0.into_iter().zip(other.lift(degree).0).map(|(a, b)| a + b).collect(),
         )

@@ -2,6 +2,8 @@
 #![cfg(all(unix, feature = "all-families"))]
 
 mod keys;
+#[cfg(feature = "params")]
+mod params;
 mod reference;
 mod signing;
 mod verifying;

@@ -2,7 +2,7 @@
 
 use core::fmt;
 
-use super::{MAX_DEGREE, MAX_WITNESS_LEN};
+use super::{MAX_CONSTRAINTS, MAX_DEGREE, MAX_WITNESS_LEN};
 
 /// Why parameters, a statement, a witness or a proof was refused.
 ///
@@ -40,6 +40,12 @@ pub enum Error {
     DegreeLimit {
         /// The highest degree in the statement.
         degree: usize,
+    },
+    /// There are over [`MAX_CONSTRAINTS`] constraints.
+    #[non_exhaustive]
+    ConstraintLimit {
+        /// How many there are.
+        count: usize,
     },
     /// No constraint involves the witness.
     NothingToProve,
@@ -100,6 +106,9 @@ impl fmt::Display for Error {
                 f,
                 "a constraint has degree {degree}, over {MAX_DEGREE}; put a middle value in the witness"
             ),
+            Self::ConstraintLimit { count } => {
+                write!(f, "the statement has {count} constraints, over {MAX_CONSTRAINTS}")
+            }
             Self::NothingToProve => f.write_str("no constraint involves the witness"),
             Self::WitnessLength { expected, found } => {
                 write!(f, "the witness has {found} bytes, but the statement's has {expected}")

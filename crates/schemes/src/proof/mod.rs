@@ -110,6 +110,10 @@ pub const MAX_DEGREE: usize = 16;
 /// The longest witness in bytes.
 pub const MAX_WITNESS_LEN: usize = 1 << 16;
 
+/// The most constraints, counting each value that must be zero. Up to here, the chance that their
+/// hash hides one that fails stays at 2^-λ.
+pub const MAX_CONSTRAINTS: usize = 1 << 24;
+
 /// A statement that is within the caps.
 struct Admitted {
     witness_len: usize,
@@ -218,7 +222,10 @@ impl Parameters {
     fn admit(&self, statement: &dyn Statement) -> Result<Admitted, Error> {
         let witness_len = statement.witness_len();
         check_witness_len(witness_len)?;
-        let Description { digest, degree, .. } = describe(self.field(), statement);
+        let Description { digest, degree, constraints } = describe(self.field(), statement);
+        if constraints > MAX_CONSTRAINTS {
+            return Err(Error::ConstraintLimit { count: constraints });
+        }
         Ok(Admitted { witness_len, degree: proof_degree(degree)?, digest })
     }
 

@@ -17,7 +17,7 @@ pub(super) const HEADER_LEN: usize = 7;
 /// with a chance of about `e^-256`.
 const MAX_TRIES_BITS: usize = 24;
 /// The challenges from which the chance that an opening fits is estimated.
-pub(super) const SAMPLES: usize = 1 << 14;
+pub const SAMPLES: usize = 1 << 14;
 /// With fewer that fit, the estimate would be too rough to rely on.
 const FEWEST_FITTING: usize = 16;
 

@@ -5,7 +5,8 @@ use alloc::{sync::Arc, vec::Vec};
 use mpcith_field::Secret;
 use mpcith_symmetric::keccak::{Mode, Sponge};
 
-use super::parameters::{HEADER_LEN, SAMPLES};
+use super::parameters::HEADER_LEN;
+pub use super::parameters::SAMPLES;
 use super::{Commitment, Constraints, Error, Parameters, Statement, Values};
 use crate::Scheme;
 
@@ -14,13 +15,10 @@ use crate::Scheme;
 pub struct Row {
     pub lambda: usize,
     pub tau: usize,
-    /// The sum of the vectors' depths.
-    pub depths: usize,
     /// The grinding bits, which the verifier requires to be zero.
     pub w: usize,
     /// For an interleaved tree.
     pub t_open: Option<usize>,
-    pub witness_len: usize,
     pub degree: usize,
 }
 
@@ -32,10 +30,8 @@ impl Row {
         Some(Self {
             lambda: 8 * shape.seed_len,
             tau: shape.vectors,
-            depths: shape.bits(),
             w: 8 * shape.seed_len - shape.bits(),
             t_open: (commitment.trees() == 1).then(|| commitment.nodes_len() / shape.seed_len),
-            witness_len: engine.witness_len,
             degree: engine.degree,
         })
     }
@@ -123,7 +119,7 @@ impl Workload {
     }
 
     /// A signature of `message`, made as a scheme would: without hashing or checking the statement.
-    /// The last four bytes are the counter, which is one less than the tries.
+    /// Its last four bytes are the counter, which is one less than the tries.
     pub fn sign(&self, parameters: &Parameters, message: u32) -> Vec<u8> {
         parameters.with_engine(self.witness_len(), self.degree, |engine| {
             let mu = engine.mu(&[], &[&message.to_le_bytes()]);

@@ -147,6 +147,27 @@ fn bad_statements_are_refused_by_both_sides() {
         cs.require_zero("", &(0..200).fold(bits.clone(), |power, _| &power * &power));
     });
     refused(&squares, Error::DegreeLimit { degree: usize::MAX });
+    let many = claim(MAX_WITNESS_LEN, |bits, cs| (0..33).for_each(|_| cs.require_zero("", bits)));
+    refused(&many, Error::ConstraintLimit { count: 33 << 19 });
+}
+
+fn element_of_level_5() -> Element {
+    Parameters::fast(Level::Five, Commitment::Bavc).field().decode(&[1; 17])
+}
+
+#[test]
+#[should_panic = "from a larger field"]
+fn a_constant_of_a_larger_field_is_not_cut_short() {
+    let statement = claim(1, |_, cs| cs.require_zero("", &cs.constants([element_of_level_5()])));
+    let _ = FAST.proof_len(&statement);
+}
+
+#[test]
+#[should_panic = "from a larger field"]
+fn a_weight_of_a_larger_field_is_not_cut_short() {
+    let statement =
+        claim(1, |bits, cs| cs.require_zero("", &bits.combine(&[element_of_level_5()])));
+    let _ = FAST.proof_len(&statement);
 }
 
 #[test]

@@ -13,9 +13,9 @@ impl Values {
     /// each. The weights are public.
     ///
     /// # Panics
-    /// If the groups do not come out even.
+    /// If the groups do not come out even, or a weight is too large for the field.
     pub fn combine(&self, weights: &[Element]) -> Self {
-        self.transform(&self.field.encode_all(weights.iter().copied()), weights.len())
+        self.transform(&self.role.encode_all(self.field, weights.iter().copied()), weights.len())
     }
 
     /// Each λ bits as one element, whose encoding they are.

@@ -9,6 +9,7 @@ mod linear;
 mod rearrange;
 
 use alloc::borrow::Cow;
+use alloc::vec::Vec;
 use core::fmt;
 use core::ops::Range;
 
@@ -33,6 +34,27 @@ pub(crate) enum Role {
     Plain,
     /// Has, in place of planes, a digest of the expression that gave them.
     Hasher,
+}
+
+impl Role {
+    /// [`Field::encode_all`], which cuts short an element of a larger field. A hasher, which is the
+    /// first to run a user's statement, refuses one.
+    #[inline]
+    pub(crate) fn encode_all(
+        self,
+        field: Field,
+        elements: impl IntoIterator<Item = Element>,
+    ) -> Vec<u8> {
+        if !matches!(self, Self::Hasher) {
+            return field.encode_all(elements);
+        }
+        field.encode_all(elements.into_iter().inspect(|element| {
+            assert!(
+                field.decode(field.encode(element)) == *element,
+                "an element is from a larger field"
+            );
+        }))
+    }
 }
 
 /// A list of committed elements of GF(2^λ), on which a [`Statement`](crate::Statement) computes

@@ -1,8 +1,9 @@
 //! FAEST v3, as submitted to NIST's third round: a proof of degree 7, and shorter signatures.
 //!
-//! It follows a description of the differences from v2, not the specification's text. Its known
-//! answers agree with the reference code's test values, and have not been compared with NIST's
-//! round-3 files. Its IV depends on the message, so it cannot precompute.
+//! It follows a description of the differences from v2, not the specification's text. In each
+//! set it agrees with the reference code's test values and with the first known answer of
+//! `faest-rs`; NIST's own round-3 files have not been compared. Its IV depends on the message, so
+//! it cannot precompute.
 
 #[cfg(test)]
 mod tests;
@@ -14,7 +15,8 @@ use super::vole::aes::{Aes, Version};
 use super::vole::{Set, shape};
 use crate::algorithm::parameter_sets;
 
-const CAVEAT: Option<&str> = Some("not yet compared with NIST's round-3 known answers");
+const CAVEAT: Option<&str> =
+    Some("written without the specification's text; checked against other implementations only");
 
 // The matrices that define FAEST v3, for λ, τ, the grinding bits and the number of gates. Its
 // authors found them by a search, so they are stored; `CrtTables::new` gives the layout.

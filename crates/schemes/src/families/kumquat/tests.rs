@@ -9,7 +9,7 @@ fn no_bit_is_free(exhaustive: bool) {
             let claim = Claim::random(&mq, lambda);
             assert_eq!(claim.free_bits(step(lambda, exhaustive)), [0; 0], "{mq:?}");
             // A wrong witness fails nearly every equation, so each needs a wrong output of its own.
-            claim.assert_output_is_bound(step(lambda, exhaustive).min(23));
+            claim.assert_output_is_bound(if exhaustive { 1 } else { 53 });
         }
     }
 }

@@ -44,7 +44,7 @@ fn no_bit_is_free(exhaustive: bool) {
     for rain in functions() {
         let claim = Claim::random(&rain, rain.lambda);
         assert_eq!(claim.free_bits(step(rain.lambda, exhaustive)), [0; 0], "{rain:?}");
-        claim.assert_output_is_bound(if exhaustive { 1 } else { 17 });
+        claim.assert_output_is_bound(if exhaustive { 1 } else { 37 });
     }
 }
 

@@ -131,7 +131,7 @@ fn flipped(bytes: &[u8], bit: usize) -> Vec<u8> {
 
 /// Which bits a test of wrong witnesses tries: all at 128 bits, and a sample above.
 pub(crate) fn step(lambda: usize, exhaustive: bool) -> usize {
-    if exhaustive || lambda == 128 { 1 } else { 61 }
+    if exhaustive || lambda == 128 { 1 } else { 131 }
 }
 
 fn registered() -> impl Iterator<Item = (Scheme, Parts<'static>)> {

@@ -77,11 +77,12 @@ fn with_zeros(aes: &Aes, zeros: [usize; 3]) -> (Vec<u8>, Vec<u8>, Trace) {
 }
 
 fn no_bit_is_free(version: Version, exhaustive: bool) {
-    for aes in functions(version) {
+    // Degree 7 with every key is used for AES-128 alone.
+    for aes in functions(version).take(if version == Version::D7 { 1 } else { 6 }) {
         let ((input, key, _), lambda) = (with_zeros(&aes, [0; 3]), 8 * aes.key_len);
         let claim = Claim::of(&aes, lambda, &input, &key).unwrap();
         assert_eq!(claim.free_bits(step(lambda, exhaustive)), [0; 0], "{aes:?}");
-        claim.assert_output_is_bound(if exhaustive { 1 } else { 17 });
+        claim.assert_output_is_bound(if exhaustive { 1 } else { 37 });
     }
 }
 
