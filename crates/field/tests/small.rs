@@ -2,7 +2,9 @@
 
 use mpcith_field::Backend;
 use mpcith_field::small::gf16::{self, Multiplier, Shape};
-use mpcith_field::small::{Extension, Field, Gf251, Gf256, Gf2048, Grid};
+use mpcith_field::small::{
+    Extension, Field, Gf251, Gf256, Gf2048, Grid, SIFT_SLACK, keep_below_251,
+};
 use rand_chacha::ChaCha8Rng;
 use rand_core::{Rng, SeedableRng};
 
@@ -145,6 +147,26 @@ fn transposition() {
             let back = grid.to_records(rows, record_len);
             for (record, back) in records.chunks(record_len).zip(back.chunks(record_len)) {
                 assert_eq!(record[..len], back[..len]);
+            }
+        }
+    }
+}
+
+#[test]
+fn rejection_sampling() {
+    let rng = &mut ChaCha8Rng::seed_from_u64(5);
+    // From uniform bytes to ones that are nearly all dropped.
+    for (len, floor) in (0..200).flat_map(|len| [0, 240, 250].map(|floor| (len, floor))) {
+        let byte = |_| (floor + rng.next_u32() % (256 - floor)) as u8;
+        let rows: Vec<_> = (0..2 * (len + SIFT_SLACK)).map(byte).collect();
+        let kept = |row: &[u8]| Vec::from_iter(row[..len].iter().copied().filter(|&b| b < 251));
+        let expected: Vec<_> = rows.chunks(len + SIFT_SLACK).map(kept).collect();
+        for backend in Backend::code_paths() {
+            let mut rows = rows.clone();
+            let fewest = keep_below_251(backend, &mut rows, len);
+            assert_eq!(fewest, expected[0].len().min(expected[1].len()));
+            for (row, expected) in rows.chunks(len + SIFT_SLACK).zip(&expected) {
+                assert!(row.starts_with(expected), "{backend} {len}");
             }
         }
     }

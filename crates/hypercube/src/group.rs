@@ -1,10 +1,12 @@
 //! How shares add up, and how uniform ones are drawn from Keccak.
 
-use mpcith_field::bits::{array_mut, word_at};
 use mpcith_field::fold::Addition;
-use mpcith_field::small::Gf251;
-use mpcith_field::{Secret, ct};
+use mpcith_field::small::{Gf251, SIFT_SLACK, keep_below_251};
+use mpcith_field::{Backend, Secret, ct};
 use mpcith_symmetric::keccak::{Mode, Output, Part, Reader, Sponge};
+
+/// The most bytes of one stream that are sifted at a time.
+const PIECE: usize = 4096;
 
 /// The addition of shares, byte by byte.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -40,17 +42,30 @@ impl Group {
     }
 
     /// Fills `out` with the stream's next elements, and leaves it just past the last of them.
-    pub fn sample(self, stream: &mut Reader, mut out: &mut [u8]) {
+    pub fn sample(self, backend: Backend, stream: &mut Reader, mut out: &mut [u8]) {
+        if self == Self::Xor {
+            return stream.read(out);
+        }
+        let mut scratch = Secret::zeroed(out.len().min(PIECE) + SIFT_SLACK);
         while !out.is_empty() {
-            stream.read(out);
-            let kept = if self == Self::Xor { out.len() } else { keep_below_251(out) };
+            let len = out.len().min(PIECE);
+            stream.read(&mut scratch[..len]);
+            let kept = keep_below_251(backend, &mut scratch[..len + SIFT_SLACK], len);
+            out[..kept].copy_from_slice(&scratch[..kept]);
             out = &mut out[kept..];
         }
     }
 
     /// [`Self::sample`] on many streams, as [`Sponge::finish_many`] makes them. `mode` is that of
     /// `prefix`.
-    pub fn sample_many(self, mode: Mode, prefix: &Sponge, parts: &[Part], out: Output) {
+    pub fn sample_many(
+        self,
+        backend: Backend,
+        mode: Mode,
+        prefix: &Sponge,
+        parts: &[Part],
+        out: Output,
+    ) {
         if self == Self::Xor {
             return prefix.finish_many(parts, out);
         }
@@ -58,77 +73,40 @@ impl Group {
         // for the sake of its margin.
         let likely = out.len + out.len / 32;
         let squeezed = (likely + 24).min(likely.next_multiple_of(mode.rate()));
-        sample_many_251(prefix, parts, out, squeezed);
+        sample_many_251(backend, prefix, parts, out, squeezed);
     }
 }
 
-/// Squeezes so many bytes from each stream, and starts again with more if one runs short.
-fn sample_many_251(prefix: &Sponge, parts: &[Part], out: Output, squeezed: usize) {
-    let mut streams = Secret::zeroed(out.bytes.len() / out.stride * squeezed);
-    prefix.finish_many(parts, Output::pieces(&mut streams, squeezed));
-    for (n, stream) in streams.chunks_exact_mut(squeezed).enumerate() {
-        if keep_below_251(stream) < out.len {
-            return sample_many_251(prefix, parts, out, 2 * squeezed);
-        }
-        out.bytes[n * out.stride..][..out.len].copy_from_slice(&stream[..out.len]);
+/// Squeezes `len` bytes from each stream, and starts again with more if one runs short.
+fn sample_many_251(backend: Backend, prefix: &Sponge, parts: &[Part], out: Output, len: usize) {
+    let stride = len + SIFT_SLACK;
+    let mut streams = Secret::zeroed(out.bytes.len() / out.stride * stride);
+    prefix.finish_many(parts, Output { bytes: &mut streams, stride, len });
+    if keep_below_251(backend, &mut streams, len) < out.len {
+        return sample_many_251(backend, prefix, parts, out, 2 * len);
     }
-}
-
-/// Moves the bytes below 251 to the front, in order, and counts them.
-pub fn keep_below_251(bytes: &mut [u8]) -> usize {
-    const REASON: &str = "which uniform bytes are dropped says nothing of those that are kept";
-    const ONES: u64 = u64::MAX / 0xff;
-    let (whole, mut kept) = (bytes.len() / 8 * 8, 0);
-    for at in (0..whole).step_by(8) {
-        let mut word = word_at(bytes, at);
-        let flags = (word & (0x7f * ONES)).wrapping_add(5 * ONES) & word & (0x80 * ONES);
-        let (mut dropped, mut count) = (ct::declassify(flags, REASON), 8);
-        // The first turn changes nothing in a word that is kept whole, and a second is rare. So
-        // the branch is well predicted.
-        loop {
-            let before = (dropped >> 7).wrapping_sub(1) & !(dropped >> 7);
-            word = (word & before) | (word >> 8 & !before);
-            count -= usize::from(dropped != 0);
-            dropped = (dropped & dropped.wrapping_sub(1)) >> 8;
-            if dropped == 0 {
-                break;
-            }
-        }
-        *array_mut(bytes, kept) = word.to_le_bytes();
-        kept += count;
+    for (row, stream) in out.bytes.chunks_exact_mut(out.stride).zip(streams.chunks_exact(stride)) {
+        row[..out.len].copy_from_slice(&stream[..out.len]);
     }
-    for at in whole..bytes.len() {
-        let byte = bytes[at];
-        bytes[kept] = byte;
-        kept += usize::from(ct::declassify(byte < 251, REASON));
-    }
-    kept
 }
 
 #[cfg(test)]
 mod tests {
-    use alloc::{vec, vec::Vec};
-
-    use mpcith_field::Backend;
+    use alloc::vec;
 
     use super::*;
-
-    #[test]
-    fn every_pattern_of_dropped_bytes() {
-        for pattern in 0..1 << 11 {
-            let byte = |i: u8| if pattern >> i & 1 == 1 { 251 + i % 5 } else { 250 - 16 * i };
-            let mut bytes: Vec<_> = (0..11).chain(0..8).map(byte).collect();
-            let expected: Vec<_> = bytes.iter().copied().filter(|&byte| byte < 251).collect();
-            let kept = keep_below_251(&mut bytes);
-            assert_eq!(bytes[..kept], expected);
-        }
-    }
 
     #[test]
     fn a_stream_that_runs_short_is_squeezed_further() {
         let (prefix, seeds) = (Sponge::new(Backend::detect(), Mode::SHAKE128), [1, 2, 3]);
         let mut rows = vec![0; 3 * 300];
-        sample_many_251(&prefix, &[Part::pieces(&seeds, 1)], Output::pieces(&mut rows, 300), 301);
+        sample_many_251(
+            Backend::detect(),
+            &prefix,
+            &[Part::pieces(&seeds, 1)],
+            Output::pieces(&mut rows, 300),
+            301,
+        );
         for (seed, row) in seeds.chunks(1).zip(rows.chunks(300)) {
             let mut stream = [0; 400];
             prefix.clone().absorb(seed).finish(&mut stream);

@@ -52,6 +52,7 @@ pub struct Label<'a> {
 
 /// Version 1 of the format, under one label.
 pub struct Labelled {
+    backend: Backend,
     cube: Cube,
     group: Group,
     challenge_len: usize,
@@ -86,6 +87,7 @@ impl Labelled {
         let mut iv = [0; 16];
         tagged.absorb(&tag).clone().absorb(&[Domain::Shares as u8]).finish(&mut iv);
         let format = Self {
+            backend,
             cube,
             group: layout.group,
             challenge_len: layout.challenge,
@@ -141,7 +143,13 @@ impl Format for Labelled {
         }
         let seed_len = self.digest_len / 2;
         let parts = [Part::pieces(leaves.as_flattened(), 4), Part::pieces(seeds, seed_len)];
-        self.group.sample_many(Mode::shake(seed_len), &self.hash(Domain::Shares), &parts, shares);
+        self.group.sample_many(
+            self.backend,
+            Mode::shake(seed_len),
+            &self.hash(Domain::Shares),
+            &parts,
+            shares,
+        );
     }
 
     fn condense(&self, batch: &Leaves) -> Option<Vec<u8>> {
@@ -163,8 +171,11 @@ impl Format for Labelled {
 
     fn challenges(&self, seed: &[u8]) -> Vec<u8> {
         let mut challenges = vec![0; self.cube.repetitions * self.challenge_len];
-        self.group
-            .sample(&mut self.hash(Domain::Challenges).absorb(seed).reader(), &mut challenges);
+        self.group.sample(
+            self.backend,
+            &mut self.hash(Domain::Challenges).absorb(seed).reader(),
+            &mut challenges,
+        );
         challenges
     }
 

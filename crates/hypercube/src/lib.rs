@@ -33,7 +33,7 @@ mod signature;
 pub use {
     cube::Cube,
     format::{Announced, Aux, Broadcasts, Conventions, Format, Leaf, Message},
-    group::{Group, keep_below_251},
+    group::Group,
     labelled::{Label, Labelled, Tree},
     protocol::{Layout, Parties, Protocol, SecondPhase},
     rounds::{AfterRound1, AfterRound3, Refused, Replay, Response, Session},

@@ -116,8 +116,8 @@ impl AfterRound1 {
         let challenges = session.format.challenges(seed);
         let executed = session.execute(&aggregates, &challenges, None);
         let aux = Secret::concat(&aggregates.iter().map(|run| &run.aux[..]).collect::<Vec<_>>());
-        let last_commitments =
-            aggregates.into_iter().flat_map(|run| run.last_commitments).collect();
+        let last: Vec<_> = aggregates.iter().map(|run| &run.last_commitments[..]).collect();
+        let last_commitments = last.concat();
         AfterRound3 { session, trees, aux, last_commitments, challenges, executed }
     }
 }

@@ -3,8 +3,8 @@
 use alloc::vec::Vec;
 use core::ops::Range;
 
-use crate::bits::{array_mut, word_at};
-use crate::{Backend, Secret};
+use crate::bits::{array, word_at};
+use crate::{Backend, Secret, dispatch, wipe};
 
 /// The shape of rows that have `lanes` elements in use. A kernel may also compute on the rest of a
 /// row, which holds valid elements of no meaning.
@@ -59,42 +59,57 @@ impl Grid {
     }
 
     /// [`Self::spread`] for one record to a lane, of which the first `len` bytes count. Each
-    /// record is longer than that up to a multiple of 8, and so is the number of rows.
+    /// record is longer than that up to a multiple of 64.
     pub fn to_rows(self, records: &[&[u8]], len: usize) -> Secret {
-        let mut rows = self.zeroed(len.next_multiple_of(8));
-        transpose(records, len, &mut rows, self.stride);
+        let mut rows = self.zeroed(len);
+        dispatch!(self.backend, _ => transpose(records, &mut rows, self.stride));
         rows
     }
 
-    /// [`Self::gather`] for every lane, into records of `record_len` bytes, a multiple of 8. The
-    /// number of records is rounded up to one too.
+    /// [`Self::gather`] for every lane, into records of `record_len` bytes, a multiple of 8.
     pub fn to_records(self, rows: &[u8], record_len: usize) -> Secret {
-        let mut records = Secret::zeroed(self.lanes.next_multiple_of(8) * record_len);
+        let mut records = Secret::zeroed(self.lanes * record_len);
         let rows: Vec<_> = rows.chunks_exact(self.stride).collect();
-        transpose(&rows, self.lanes, &mut records, record_len);
+        dispatch!(self.backend, _ => transpose(&rows, &mut records, record_len));
         records
     }
 }
 
-/// Transposes lines of `len` bytes by squares of 8 × 8, with zeros for missing lines.
-fn transpose(lines: &[&[u8]], len: usize, to: &mut [u8], to_stride: usize) {
-    for (band, lines) in lines.chunks(8).enumerate() {
-        for at in (0..len).step_by(8) {
-            let mut square = [0; 8];
-            for (word, line) in square.iter_mut().zip(lines) {
-                *word = word_at(line, at);
-            }
-            for side in [4, 2, 1] {
-                let low_squares = u64::MAX / ((1 << (8 * side)) + 1);
-                for i in (0..8).filter(|i| i & side == 0) {
-                    let difference = (square[i] >> (8 * side) ^ square[i + side]) & low_squares;
-                    square[i] ^= difference << (8 * side);
-                    square[i + side] ^= difference;
+/// Transposes eight squares of 8 × 8 bytes at a time, side by side, with zeros for missing lines.
+#[inline(always)]
+fn transpose(lines: &[&[u8]], to: &mut [u8], to_stride: usize) {
+    let mut squares = [[0; 8]; 8];
+    for (n, to) in to.chunks_mut(64 * to_stride).enumerate() {
+        for (band, lines) in lines.chunks(8).enumerate() {
+            for (i, words) in squares.iter_mut().enumerate() {
+                let line = lines.get(i).map_or(&[0; 64], |line| array::<64>(line, 64 * n));
+                for (l, word) in words.iter_mut().enumerate() {
+                    *word = word_at(line, 8 * l);
                 }
             }
-            for (i, word) in square.iter().enumerate() {
-                *array_mut(to, (at + i) * to_stride + 8 * band) = word.to_le_bytes();
+            swap_squares::<4>(&mut squares);
+            swap_squares::<2>(&mut squares);
+            swap_squares::<1>(&mut squares);
+            let mut at = 8 * band;
+            for n in 0..64 {
+                let Some(out) = to.get_mut(at..at + 8) else { break };
+                out.copy_from_slice(&squares[n % 8][n / 8].to_le_bytes());
+                at += to_stride;
             }
+        }
+    }
+    wipe(&mut squares);
+}
+
+#[inline(always)]
+fn swap_squares<const SIDE: usize>(squares: &mut [[u64; 8]; 8]) {
+    let low_squares = u64::MAX / ((1 << (8 * SIDE)) + 1);
+    for pair in squares.chunks_exact_mut(2 * SIDE) {
+        let (upper, lower) = pair.split_at_mut(SIDE);
+        for (a, b) in upper.as_flattened_mut().iter_mut().zip(lower.as_flattened_mut()) {
+            let difference = (*a >> (8 * SIDE) ^ *b) & low_squares;
+            *a ^= difference << (8 * SIDE);
+            *b ^= difference;
         }
     }
 }

@@ -8,12 +8,14 @@ mod extension;
 pub mod gf16;
 mod grid;
 mod narrow;
+mod sift;
 mod wide;
 
 use core::fmt::Debug;
 
 pub use extension::Extension;
 pub use grid::Grid;
+pub use sift::{SIFT_SLACK, keep_below_251};
 
 use crate::fold::Addition;
 use crate::gf8;

@@ -60,7 +60,27 @@ impl Coefficient for u8 {
 }
 
 pub(super) fn add_scaled(grid: Grid, out: &mut [u8], matrix: &[u8], inputs: usize, input: &[u8]) {
-    add_mapped(grid, 0..grid.lanes, out, matrix, inputs, input);
+    let &[scalar] = matrix else {
+        return add_mapped(grid, 0..grid.lanes, out, matrix, inputs, input);
+    };
+    dispatch!(grid.backend, isa => {
+        let (map, width) = (scalar.map(), width(isa));
+        for (out, input) in out.chunks_exact_mut(width).zip(input.chunks_exact(width)) {
+            (isa.load_bytes(out) ^ isa.load_bytes(input).map(map)).store(out);
+        }
+    });
+}
+
+#[inline(always)]
+fn width<I: ByteIsa>(_: I) -> usize {
+    I::Bytes::LANES
+}
+
+/// All ones in the lanes from `first` on, which is at most 64.
+#[inline(always)]
+pub(super) fn lanes_from<I: ByteIsa>(isa: I, first: usize) -> I::Bytes {
+    static STEP: [[u8; 64]; 2] = [[0; 64], [0xff; 64]];
+    isa.load_bytes(&STEP.as_flattened()[64 - first..])
 }
 
 /// [`super::Field::add_scaled`] on these lanes alone.
@@ -72,47 +92,53 @@ pub(super) fn add_mapped<C: Coefficient>(
     inputs: usize,
     input: &[u8],
 ) {
-    let job = Mapping { stride: grid.stride, lanes, matrix, outputs: matrix.len() / inputs, input };
-    dispatch!(grid.backend, isa => job.run(isa, inputs, out));
+    let (stride, outputs) = (grid.stride, matrix.len() / inputs);
+    let job = Mapping { stride, lanes, matrix, inputs, outputs, input };
+    // Tiles go in groups, so that fetching a map serves several. AVX-512 has the registers for four.
+    dispatch!(grid.backend, isa => match width(isa) {
+        64 if input.len() <= 64 * inputs => job.run::<_, 1>(isa, out),
+        64 => job.run::<_, 4>(isa, out),
+        _ => job.run::<_, 2>(isa, out),
+    });
 }
 
 struct Mapping<'a, C> {
     stride: usize,
     lanes: Range<usize>,
     matrix: &'a [C],
+    inputs: usize,
     outputs: usize,
     input: &'a [u8],
 }
 
 /// One register's width of one input vector, and of its output.
 #[derive(Clone, Copy)]
-struct Tile<V> {
-    from: usize,
+struct Tile<'a, V> {
+    /// From the tile's first row to its last. All tiles have one length, and so one bounds check.
+    rows: &'a [u8],
     to: usize,
     /// All ones in the lanes that count.
     keep: V,
 }
 
-/// 64 zeros, 64 bytes of ones and 64 zeros: a load from here masks either end of a register.
-static WINDOW: [[u8; 64]; 3] = [[0; 64], [0xff; 64], [0; 64]];
-
 impl<C: Coefficient> Mapping<'_, C> {
-    /// Tiles go in pairs, so that fetching a map serves two.
+    /// A group that is short of `T` tiles is filled up with ones that keep nothing.
     #[inline(always)]
-    fn run<I: ByteIsa>(&self, isa: I, inputs: usize, out: &mut [u8]) {
-        let (width, window) = (I::Bytes::LANES, WINDOW.as_flattened());
-        let (start, end) = (self.lanes.start, self.lanes.end);
+    fn run<I: ByteIsa, const T: usize>(&self, isa: I, out: &mut [u8]) {
+        let (width, Range { start, end }) = (I::Bytes::LANES, self.lanes.clone());
+        let span = (self.inputs - 1) * self.stride + width;
         let (mut from, mut to, mut lane) = (0, 0, start / width * width);
         while from < self.input.len() {
-            let mut tiles = [Tile { from: from + lane, to, keep: isa.load_bytes(window) }; 2];
+            let idle = Tile { rows: &self.input[..span], to, keep: lanes_from(isa, 64) };
+            let mut tiles = [idle; T];
             for tile in &mut tiles {
                 if from < self.input.len() {
-                    let keep = isa.load_bytes(&window[64 - start.saturating_sub(lane)..])
-                        & isa.load_bytes(&window[128 - (end - lane).min(64)..]);
-                    *tile = Tile { from: from + lane, to: to + lane, keep };
+                    let keep = lanes_from(isa, start.saturating_sub(lane))
+                        ^ lanes_from(isa, (end - lane).min(64));
+                    *tile = Tile { rows: &self.input[from + lane..][..span], to: to + lane, keep };
                     lane += width;
                     if lane >= end {
-                        from += inputs * self.stride;
+                        from += self.inputs * self.stride;
                         (to, lane) = (to + self.outputs * self.stride, start / width * width);
                     }
                 }
@@ -120,31 +146,36 @@ impl<C: Coefficient> Mapping<'_, C> {
             let mut first = 0;
             while first < self.outputs {
                 first += match self.outputs - first {
-                    1 => self.block::<I, 1>(isa, &tiles, first, out),
-                    2 | 3 => self.block::<I, 2>(isa, &tiles, first, out),
-                    _ => self.block::<I, 4>(isa, &tiles, first, out),
+                    1 | 2 => self.block::<I, T, 1>(isa, &tiles, span, first, out),
+                    3 | 6 => self.block::<I, T, 3>(isa, &tiles, span, first, out),
+                    _ => self.block::<I, T, 4>(isa, &tiles, span, first, out),
                 };
             }
         }
     }
 
-    /// Outputs `first..first + O` of both tiles.
+    /// Outputs `first..first + O` of the tiles.
     #[inline(always)]
-    fn block<I: ByteIsa, const O: usize>(
+    fn block<I: ByteIsa, const T: usize, const O: usize>(
         &self,
         isa: I,
-        tiles: &[Tile<I::Bytes>; 2],
+        tiles: &[Tile<I::Bytes>; T],
+        span: usize,
         first: usize,
         out: &mut [u8],
     ) -> usize {
-        let mut sums = [[isa.load_bytes(&[0; 64]); 2]; O];
+        let mut sums = [[isa.load_bytes(&[0; 64]); T]; O];
         let (mut entry, mut row) = (first, 0);
         while let Some(column) = self.matrix.get(entry..entry + O) {
-            let a = isa.load_bytes(&self.input[tiles[0].from + row..]);
-            let b = isa.load_bytes(&self.input[tiles[1].from + row..]);
+            let mut values = sums[0];
+            for t in 0..T {
+                values[t] = isa.load_bytes(&tiles[t].rows[..span][row..]);
+            }
             for o in 0..O {
                 let map = column[o].map();
-                sums[o] = [sums[o][0] ^ a.map(map), sums[o][1] ^ b.map(map)];
+                for t in 0..T {
+                    sums[o][t] = sums[o][t] ^ values[t].map(map);
+                }
             }
             (entry, row) = (entry + self.outputs, row + self.stride);
         }

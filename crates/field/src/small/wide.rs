@@ -9,19 +9,19 @@ const LANES: usize = 32;
 type Lanes = [u16; LANES];
 
 /// A field whose sums of products can wait to be reduced.
+///
+/// A sum may take several passes over its terms, counted down, each for a part of every `b`.
 pub(super) trait Lazy: Field {
     type Sum: Copy;
     const ZERO: Self::Sum;
     /// The most products in a sum.
     const TERMS: usize;
 
-    fn add_product(sum: &mut Self::Sum, a: &Lanes, b: &Lanes);
+    /// The passes that are needed if no `b` has a bit that the result of `bits` lacks.
+    fn passes(bits: impl FnOnce() -> u32) -> usize;
+    fn next_pass(sum: &mut Self::Sum);
+    fn add_product(sum: &mut Self::Sum, a: &Lanes, b: &Lanes, pass: usize);
     fn add_to(out: &mut [Self::Element; LANES], sum: &Self::Sum);
-
-    #[inline(always)]
-    fn add_scaled_vartime(sum: &mut Self::Sum, a: &Lanes, public: u16) {
-        Self::add_product(sum, a, &[public; LANES]);
-    }
 }
 
 impl Lazy for Gf251 {
@@ -31,7 +31,15 @@ impl Lazy for Gf251 {
     const TERMS: usize = 256;
 
     #[inline(always)]
-    fn add_product([whole, high]: &mut Self::Sum, a: &Lanes, b: &Lanes) {
+    fn passes(_: impl FnOnce() -> u32) -> usize {
+        1
+    }
+
+    #[inline(always)]
+    fn next_pass(_: &mut Self::Sum) {}
+
+    #[inline(always)]
+    fn add_product([whole, high]: &mut Self::Sum, a: &Lanes, b: &Lanes, _: usize) {
         for l in 0..LANES {
             let product = a[l].wrapping_mul(b[l]);
             whole[l] = whole[l].wrapping_add(product);
@@ -50,19 +58,26 @@ impl Lazy for Gf251 {
     }
 }
 
+/// Horner's rule over the bits of `b`, so that all terms share the doublings.
 impl Lazy for Gf2048 {
     type Sum = Lanes;
     const ZERO: Lanes = [0; LANES];
     const TERMS: usize = usize::MAX;
 
     #[inline(always)]
-    fn add_product(sum: &mut Lanes, a: &Lanes, b: &Lanes) {
-        let mut multiple = *a;
-        for bit in 0..11 {
-            for l in 0..LANES {
-                sum[l] ^= multiple[l] & Self::bit_mask(b[l], bit);
-                multiple[l] = Self::double(multiple[l]);
-            }
+    fn passes(bits: impl FnOnce() -> u32) -> usize {
+        (bits() | 1).ilog2() as usize + 1
+    }
+
+    #[inline(always)]
+    fn next_pass(sum: &mut Lanes) {
+        sum.iter_mut().for_each(|lane| *lane = Self::double(*lane));
+    }
+
+    #[inline(always)]
+    fn add_product(sum: &mut Lanes, a: &Lanes, b: &Lanes, pass: usize) {
+        for l in 0..LANES {
+            sum[l] ^= a[l] & Self::bit_mask(b[l], pass);
         }
     }
 
@@ -70,15 +85,6 @@ impl Lazy for Gf2048 {
     fn add_to(out: &mut Lanes, sum: &Lanes) {
         for l in 0..LANES {
             out[l] ^= sum[l];
-        }
-    }
-
-    #[inline(always)]
-    fn add_scaled_vartime(sum: &mut Lanes, a: &Lanes, public: u16) {
-        match public {
-            0 => {}
-            1 => Self::add_to(sum, a),
-            _ => Self::add_product(sum, a, &[public; LANES]),
         }
     }
 }
@@ -94,26 +100,39 @@ fn load<F: Field>(elements: &[F::Element], at: usize) -> Lanes {
 
 /// A matrix, whose entry `n` is that of input `n / outputs` and output `n % outputs`.
 trait Matrix<F: Lazy>: Copy {
-    fn add_term(self, sum: &mut F::Sum, entry: usize, lane: usize, value: &Lanes);
+    fn passes(self) -> usize;
+    fn add_term(self, sum: &mut F::Sum, entry: usize, lane: usize, value: &Lanes, pass: usize);
 }
 
+/// Public entries.
 #[derive(Clone, Copy)]
 struct Shared<'a, E>(&'a [E]);
 
+/// A row for each entry, and the stride of rows.
 #[derive(Clone, Copy)]
 struct PerLane<'a, E>(&'a [E], usize);
 
 impl<F: Lazy> Matrix<F> for Shared<'_, F::Element> {
     #[inline(always)]
-    fn add_term(self, sum: &mut F::Sum, entry: usize, _: usize, value: &Lanes) {
-        F::add_scaled_vartime(sum, value, self.0[entry].into() as u16);
+    fn passes(self) -> usize {
+        F::passes(|| self.0.iter().fold(0, |bits, &entry| bits | entry.into()))
+    }
+
+    #[inline(always)]
+    fn add_term(self, sum: &mut F::Sum, entry: usize, _: usize, value: &Lanes, pass: usize) {
+        F::add_product(sum, value, &[self.0[entry].into() as u16; LANES], pass);
     }
 }
 
 impl<F: Lazy> Matrix<F> for PerLane<'_, F::Element> {
     #[inline(always)]
-    fn add_term(self, sum: &mut F::Sum, entry: usize, lane: usize, value: &Lanes) {
-        F::add_product(sum, value, &load::<F>(self.0, entry * self.1 + lane));
+    fn passes(self) -> usize {
+        F::passes(|| F::ORDER - 1)
+    }
+
+    #[inline(always)]
+    fn add_term(self, sum: &mut F::Sum, entry: usize, lane: usize, value: &Lanes, pass: usize) {
+        F::add_product(sum, &load::<F>(self.0, entry * self.1 + lane), value, pass);
     }
 }
 
@@ -124,8 +143,8 @@ pub(super) fn add_scaled<F: Lazy>(
     inputs: usize,
     input: &[F::Element],
 ) {
-    let sizes = (inputs, matrix.len() / inputs);
-    dispatch!(grid.backend, _ => multiply::<F>(grid, out, Shared(matrix), sizes, input));
+    let job = Product { grid, matrix: Shared(matrix), inputs, outputs: matrix.len() / inputs };
+    dispatch!(grid.backend, _ => job.run::<F>(out, input));
 }
 
 pub(super) fn add_products<F: Lazy>(
@@ -135,41 +154,68 @@ pub(super) fn add_products<F: Lazy>(
     inputs: usize,
     input: &[F::Element],
 ) {
-    let (sizes, matrix) =
-        ((inputs, matrix.len() / (inputs * grid.stride)), PerLane(matrix, grid.stride));
-    dispatch!(grid.backend, _ => multiply::<F>(grid, out, matrix, sizes, input));
+    let outputs = matrix.len() / (inputs * grid.stride);
+    let job = Product { grid, matrix: PerLane(matrix, grid.stride), inputs, outputs };
+    dispatch!(grid.backend, _ => job.run::<F>(out, input));
 }
 
-/// Outputs go in pairs, which share the work on an input. An odd one out is computed twice.
-#[inline(always)]
-fn multiply<F: Lazy>(
+struct Product<M> {
     grid: Grid,
-    out: &mut [F::Element],
-    matrix: impl Matrix<F>,
-    (inputs, outputs): (usize, usize),
-    input: &[F::Element],
-) {
-    let Grid { lanes, stride, .. } = grid;
-    let vectors = input.chunks_exact(inputs * stride);
-    for (input, out) in vectors.zip(out.chunks_exact_mut(outputs * stride)) {
-        for lane in (0..lanes).step_by(LANES) {
-            for first in (0..outputs).step_by(2) {
-                let (second, mut start) = ((first + 1).min(outputs - 1), 0);
-                while start < inputs {
-                    let (mut a, mut b) = (F::ZERO, F::ZERO);
-                    let end = start + (inputs - start).min(F::TERMS);
-                    for i in start..end {
-                        let value = load::<F>(input, i * stride + lane);
-                        matrix.add_term(&mut a, i * outputs + first, lane, &value);
-                        matrix.add_term(&mut b, i * outputs + second, lane, &value);
-                    }
-                    F::add_to(lanes_at(out, first * stride + lane), &a);
-                    if second != first {
-                        F::add_to(lanes_at(out, second * stride + lane), &b);
-                    }
-                    start = end;
+    matrix: M,
+    inputs: usize,
+    outputs: usize,
+}
+
+impl<M> Product<M> {
+    #[inline(always)]
+    fn run<F: Lazy>(&self, out: &mut [F::Element], input: &[F::Element])
+    where
+        M: Matrix<F>,
+    {
+        let (Grid { lanes, stride, .. }, passes) = (self.grid, self.matrix.passes());
+        let vectors = input.chunks_exact(self.inputs * stride);
+        for (input, out) in vectors.zip(out.chunks_exact_mut(self.outputs * stride)) {
+            for lane in (0..lanes).step_by(LANES) {
+                for first in (0..self.outputs - 1).step_by(2) {
+                    self.block::<F, 2>(out, input, first, lane, passes);
+                }
+                if self.outputs % 2 == 1 {
+                    self.block::<F, 1>(out, input, self.outputs - 1, lane, passes);
                 }
             }
+        }
+    }
+
+    /// Outputs `first..first + O`, which share the work on an input.
+    #[inline(always)]
+    fn block<F: Lazy, const O: usize>(
+        &self,
+        out: &mut [F::Element],
+        input: &[F::Element],
+        first: usize,
+        lane: usize,
+        passes: usize,
+    ) where
+        M: Matrix<F>,
+    {
+        let (stride, mut start) = (self.grid.stride, 0);
+        while start < self.inputs {
+            let (mut sums, end) = ([F::ZERO; O], start + (self.inputs - start).min(F::TERMS));
+            for pass in (0..passes).rev() {
+                for sum in &mut sums {
+                    F::next_pass(sum);
+                }
+                for i in start..end {
+                    let value = load::<F>(input, i * stride + lane);
+                    for (o, sum) in sums.iter_mut().enumerate() {
+                        self.matrix.add_term(sum, i * self.outputs + first + o, lane, &value, pass);
+                    }
+                }
+            }
+            for (o, sum) in sums.iter().enumerate() {
+                F::add_to(lanes_at(out, (first + o) * stride + lane), sum);
+            }
+            start = end;
         }
     }
 }

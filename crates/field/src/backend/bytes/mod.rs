@@ -8,6 +8,8 @@ mod x86;
 
 use core::ops::{BitAnd, BitXor};
 
+use crate::bits::word_at;
+
 /// A public GF(2)-linear map from bytes to bytes, in both forms that instructions take. A back end
 /// reads one of them, and once inlined the other costs nothing.
 #[derive(Clone, Copy)]
@@ -37,4 +39,18 @@ pub trait Bytes: Copy + BitXor<Output = Self> + BitAnd<Output = Self> {
     fn map(self, map: ByteMap) -> Self;
     /// The products in the AES field, lane by lane. Both operands may be secret.
     fn gf256_mul(self, other: Self) -> Self;
+
+    /// Bit `l` says whether lane `l` is above 250.
+    #[inline(always)]
+    fn above_250(self) -> u64 {
+        const ONES: u64 = u64::MAX / 0xff;
+        let (mut bytes, mut flags) = ([0; 64], 0);
+        self.store(&mut bytes);
+        for at in (0..Self::LANES).step_by(8) {
+            let word = word_at(&bytes, at);
+            let above = ((word & (0x7f * ONES)).wrapping_add(5 * ONES) & word) >> 7 & ONES;
+            flags |= above.wrapping_mul(0x0102_0408_1020_4080) >> 56 << at;
+        }
+        flags
+    }
 }

@@ -80,6 +80,13 @@ impl Bytes for YmmBytes {
         }
         product
     }
+
+    #[inline(always)]
+    fn above_250(self) -> u64 {
+        u64::from(
+            simd!(_mm256_movemask_epi8(_mm256_subs_epu8(self.0, _mm256_set1_epi8(123)))) as u32
+        )
+    }
 }
 
 impl Bytes for ZmmBytes {
@@ -101,5 +108,10 @@ impl Bytes for ZmmBytes {
     #[inline(always)]
     fn gf256_mul(self, other: Self) -> Self {
         Self(simd!(_mm512_gf2p8mul_epi8(self.0, other.0)))
+    }
+
+    #[inline(always)]
+    fn above_250(self) -> u64 {
+        simd!(_mm512_cmpgt_epu8_mask(self.0, _mm512_set1_epi8(250_u8 as i8)))
     }
 }

@@ -19,6 +19,11 @@ pub(super) fn unpack<F: Field>(
     for (n, out) in elements.chunks_exact_mut(stride).enumerate() {
         let (first, last) = (n * bits / 8, (n * bits + bits - 1) / 8);
         let row = |i: usize| &bytes[(first + i).min(last) * stride..][..stride];
+        if first == last {
+            let entry = |byte: u8| F::element((byte >> (n * bits % 8) & ((1 << bits) - 1)).into());
+            out.iter_mut().zip(row(0)).for_each(|(out, &byte)| *out = entry(byte));
+            continue;
+        }
         for (out, ((&low, &middle), &high)) in
             out.iter_mut().zip(row(0).iter().zip(row(1)).zip(row(2)))
         {

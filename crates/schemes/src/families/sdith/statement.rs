@@ -4,7 +4,7 @@
 use alloc::{boxed::Box, sync::Arc, vec::Vec};
 use core::ops::Range;
 
-use mpcith_field::bits::{bit, word_at};
+use mpcith_field::bits::word_at;
 use mpcith_field::small::{Extension, Field, Grid};
 use mpcith_field::{Backend, Secret, ct, dispatch};
 use mpcith_hypercube::{Layout, Parties, Protocol, SecondPhase};
@@ -153,16 +153,24 @@ fn words(bits: &[u8]) -> [u64; SYNDROME_WORDS] {
 fn complete_bits(
     backend: Backend,
     columns: &[[u64; SYNDROME_WORDS]],
-    mut sum: [u64; SYNDROME_WORDS],
+    start: [u64; SYNDROME_WORDS],
     word: &mut [u8],
 ) {
-    dispatch!(backend, _ => {
-        for (n, column) in columns.iter().enumerate() {
-            let selected = ct::mask(bit(word, n));
-            for i in 0..SYNDROME_WORDS {
-                sum[i] ^= column[i] & selected;
+    let sum = dispatch!(backend, _ => {
+        let mut sum = start;
+        for (columns, &byte) in columns.as_chunks::<8>().0.iter().zip(&*word) {
+            let mut masks = [0; 8];
+            for (bit, mask) in masks.iter_mut().enumerate() {
+                *mask = u64::from(byte >> bit & 1).wrapping_neg();
+            }
+            // As in `ct::mask`, but for eight at once.
+            for (column, mask) in columns.iter().zip(core::hint::black_box(&masks)) {
+                for i in 0..SYNDROME_WORDS {
+                    sum[i] ^= column[i] & mask;
+                }
             }
         }
+        sum
     });
     for (out, sum) in word[columns.len() / 8..].chunks_exact_mut(8).zip(sum) {
         out.copy_from_slice(&sum.to_le_bytes());

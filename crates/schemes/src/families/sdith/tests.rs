@@ -35,7 +35,7 @@ impl Heavy {
     fn new(code: Code) -> Self {
         let (backend, mut coins) = (Backend::detect(), stream(1));
         let mut matrix = vec![0; code.matrix_len()];
-        code.group().sample(&mut coins, &mut matrix);
+        code.group().sample(backend, &mut coins, &mut matrix);
         let heavier = Code { w: code.w + code.d, ..code };
         let support = Support::draw(&heavier, |draw| {
             let mut word = [0; 2];

@@ -6,10 +6,10 @@ use alloc::{boxed::Box, sync::Arc, vec, vec::Vec};
 use core::ops::Range;
 
 use mpcith_commit::{Ggm, VectorCommitment};
+use mpcith_field::small::{SIFT_SLACK, keep_below_251};
 use mpcith_field::{Backend, Secret, ct};
 use mpcith_hypercube::{
     Announced, Aux, Broadcasts, Conventions, Cube, Format, Group, Leaf, Proof, Response, Session,
-    keep_below_251,
 };
 use mpcith_symmetric::keccak::{Mode, Output, Part, Reader, Sponge};
 
@@ -37,22 +37,23 @@ impl V1 {
 
     /// Draws `len` elements from a stream that will be read again. Modulo 251 the stream is read in
     /// blocks, and what is left of the last is lost: a whole further block, if nothing is left.
-    fn sample_blocks(&self, stream: &mut Reader, len: usize) -> Secret {
+    fn sample_blocks(&self, backend: Backend, stream: &mut Reader, len: usize) -> Secret {
         let (mut elements, mut filled) = (Secret::zeroed(len), 0);
         if self.code.group() == Group::Xor {
             stream.read(&mut elements);
             return elements;
         }
-        let mut block = Secret::zeroed(len + len / 32);
+        let block_len = len + len / 32;
+        let mut block = Secret::zeroed(block_len + SIFT_SLACK);
         while filled < len {
-            stream.read(&mut block);
-            let ends_kept = Group::Mod251.contains(&block[block.len() - 1..]);
-            let kept = keep_below_251(&mut block);
+            stream.read(&mut block[..block_len]);
+            let ends_kept = Group::Mod251.contains(&block[block_len - 1..block_len]);
+            let kept = keep_below_251(backend, &mut block, block_len);
             let used = kept.min(len - filled);
             elements[filled..][..used].copy_from_slice(&block[..used]);
             filled += used;
             if filled == len && used == kept && ends_kept {
-                stream.read(&mut block);
+                stream.read(&mut block[..block_len]);
             }
         }
         elements
@@ -60,7 +61,7 @@ impl V1 {
 
     pub fn matrix(&self, backend: Backend, seed: &[u8]) -> Vec<u8> {
         let mut matrix = vec![0; self.code.matrix_len()];
-        self.code.group().sample(&mut self.xof(backend, seed), &mut matrix);
+        self.code.group().sample(backend, &mut self.xof(backend, seed), &mut matrix);
         matrix
     }
 
@@ -101,8 +102,11 @@ impl Algorithm for V1 {
         let mut seed = Secret::zeroed(self.seed_len);
         coins(&mut seed);
         let mut stream = self.xof(backend, &seed);
-        let tape =
-            self.sample_blocks(&mut stream, if self.code.group() == Group::Xor { 0 } else { 4096 });
+        let tape = self.sample_blocks(
+            backend,
+            &mut stream,
+            if self.code.group() == Group::Xor { 0 } else { 4096 },
+        );
         let mut tape = tape.iter().copied();
         let support = Support::draw(&self.code, |draw| {
             let mut byte = [0];
@@ -133,6 +137,7 @@ impl Algorithm for V1 {
         let (group, mut challenge) = (self.code.group(), Secret::zeroed(self.code.pair_len()));
         let mut hash = Sponge::new(backend, Mode::SHAKE256);
         group.sample(
+            backend,
             &mut hash.absorb(b"mpcith sdith key check").absorb(bytes).reader(),
             &mut challenge,
         );
@@ -252,7 +257,13 @@ impl Format for Hashes {
     fn expand(&self, _: &[Leaf], seeds: &[u8], shares: Output) {
         let (mode, seeds) =
             (Mode::shake(self.set.seed_len), Part::pieces(seeds, self.set.seed_len));
-        self.set.code.group().sample_many(mode, &Sponge::new(self.backend, mode), &[seeds], shares);
+        self.set.code.group().sample_many(
+            self.backend,
+            mode,
+            &Sponge::new(self.backend, mode),
+            &[seeds],
+            shares,
+        );
     }
 
     /// The last leaf takes its `a ‖ b` from the start of its stream.
@@ -286,8 +297,9 @@ impl Format for Hashes {
     /// Every `r`, and then every `ε`.
     fn challenges(&self, seed: &[u8]) -> Vec<u8> {
         let (mut stream, len) = (self.set.xof(self.backend, seed), self.set.code.coordinates());
-        let [r, epsilon] = [len; 2]
-            .map(|len| self.set.sample_blocks(&mut stream, self.set.cube.repetitions * len));
+        let [r, epsilon] = [len; 2].map(|len| {
+            self.set.sample_blocks(self.backend, &mut stream, self.set.cube.repetitions * len)
+        });
         interleave(&[&r[..], &epsilon].concat(), len)
     }
 
