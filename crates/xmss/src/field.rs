@@ -76,6 +76,14 @@ impl Fp {
         if self.0 > P / 2 { self.0 as i32 - P as i32 } else { self.0 as i32 }
     }
 
+    /// The inner product of at most 32 pairs, reduced once.
+    #[inline(always)]
+    pub(crate) fn dot(x: &[Self], y: &[Self]) -> Self {
+        let products = x.iter().zip(y).map(|(x, y)| u64::from(x.0) * u64::from(y.0));
+        let sum: u128 = products.map(u128::from).sum();
+        Self(reduce((sum >> 32) as u64 * const { power_of_r(1) } + u64::from(sum as u32)))
+    }
+
     /// `self` to a public power.
     pub fn pow(self, exponent: u32) -> Self {
         (0..u32::BITS - exponent.leading_zeros())

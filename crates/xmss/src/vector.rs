@@ -61,7 +61,7 @@ pub fn add_combination(backend: Backend, sum: &mut [Fp], terms: &[(Fp, &[Fp])]) 
             3 => kernel::<_, 3>(l, sum, terms),
             _ => kernel::<_, 4>(l, sum, terms),
         });
-        for (i, sum) in sum.iter_mut().enumerate().skip(done) {
+        for (sum, i) in sum[done..].iter_mut().zip(done..) {
             *sum += terms.iter().map(|(weight, x)| *weight * x[i]).sum();
         }
     }

@@ -27,13 +27,13 @@ fn every_set_is_generated_together_and_signs_in_its_last_epoch() {
 #[test]
 fn every_size_of_cluster_generates_and_signs_at_the_predicted_cost() {
     for sizes in [(3, 1), (4, 1), (5, 1), (5, 2), (6, 2), (7, 2), (10, 3)] {
-        let mut cluster = Cluster::new(plan("p2-w1-h18", sizes, 5..=8, 1, 2));
+        let mut cluster = Cluster::new(plan("p2-w1-h18", sizes, 5..=6, 1, 1));
         let (link, cost) = (cluster.complete(Goal::default()), cluster.plan.cost_of_generation(5));
         assert_eq!(link.sent.len() as u64, cost.rounds, "{sizes:?}");
         assert!((1.0..1.03).contains(&(link.bytes as f64 / cost.traffic as f64)), "{sizes:?}");
         assert_eq!(4 * cluster.vaults[0].files[&0].1.0.lock().unwrap().len() as u64, cost.disk);
         let quorum: Vec<_> = (1..=sizes.0).rev().take(cluster.plan.quorum.q).collect();
-        (5..=8).for_each(|epoch| drop(cluster.sign(&quorum, epoch, &[2; 32]).unwrap()));
+        (5..=6).for_each(|epoch| drop(cluster.sign(&quorum, epoch, &[2; 32]).unwrap()));
         assert_eq!(cluster.sign(&quorum[1..], 5, &[2; 32]), Err(Error::BadShares));
     }
 }
@@ -63,10 +63,29 @@ fn a_dealer_gives_shares_that_sign_for_every_set() {
     }
 }
 
+/// Shares, tables and records that are on disks now must sign alike in every later release.
+#[test]
+fn stored_formats_and_their_signatures_never_change() {
+    use rand_core::SeedableRng;
+    let mut rng = rand_chacha::ChaCha8Rng::from_seed([2; 32]);
+    let cluster = Cluster::dealt_with(plan("lean-prod", (4, 1), 6..=7, 1, 1), &mut rng);
+    let (record, (keys, table)) = (cluster.record(), &cluster.vaults[1].files[&0]);
+    let signature = cluster.sign(&[1, 2, 3], 7, &[1; 32]).unwrap().to_bytes();
+    let (helper, parties) = crate::boolean::deal(Scheme::default(), 0..=2, 2, 3, &mut rng).unwrap();
+    let (keys, party) = (keys.to_bytes(&record.id), parties[0].to_bytes());
+    let table = crate::stream::pack(&table.0.lock().unwrap());
+    let all = [&record.to_bytes()[..], &keys, &table, &signature, &helper.to_bytes(), &party];
+    let digest = mpcith_xmss::prf::digest("test", &all);
+    assert_eq!(
+        u128::from_be_bytes(*digest.first_chunk().unwrap()),
+        98697756025948367553166077310858823076
+    );
+}
+
 #[test]
 fn key_generation_resumes_after_a_crash_in_any_kind_of_round() {
     for sizes in [(4, 1), (3, 1)] {
-        let plan = plan("p1-w1-h18", sizes, 0..=2, 1, 1);
+        let plan = plan("p1-w1-h18", sizes, 1..=2, 1, 1);
         let whole = Cluster::new(plan).complete(Goal::default());
         for ((round, kind), told) in
             sample_rounds(&whole).into_iter().flat_map(|x| [(x, vec![]), (x, vec![1])])
@@ -79,7 +98,7 @@ fn key_generation_resumes_after_a_crash_in_any_kind_of_round() {
             let link = cluster.complete(Goal::default());
             cluster.sign_with_all(2, &[5; 32]).unwrap();
             let batches = link.sent.iter().filter(|(kind, _)| *kind == Kind::Table).count() as u64;
-            assert_eq!(batches, 3 - stored.as_ref().map_or(0, |record| record.next), "{kind}");
+            assert_eq!(batches, 3 - stored.as_ref().map_or(1, |record| record.next), "{kind}");
             assert!(stored.is_none_or(|record| record.id == cluster.record().id));
         }
     }

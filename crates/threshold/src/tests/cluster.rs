@@ -228,9 +228,13 @@ impl Cluster {
     }
 
     pub fn dealt(plan: Plan) -> Self {
+        Self::dealt_with(plan, &mut rng())
+    }
+
+    pub fn dealt_with(plan: Plan, rng: &mut dyn rand_core::CryptoRng) -> Self {
         let (mut cluster, mut table) = (Self::new(plan), MemoryTable::default());
         let (record, keys) =
-            dealer::deal(&plan, Backend::detect(), &mut table, &mut rng(), |_| {}).unwrap();
+            dealer::deal(&plan, Backend::detect(), &mut table, rng, |_| {}).unwrap();
         for (vault, keys) in cluster.vaults.iter_mut().zip(keys) {
             let keys = Keys::from_bytes(&keys.to_bytes(&record.id), &record.id, keys.backend);
             vault.files.insert(0, (keys.unwrap(), table.clone()));

@@ -46,7 +46,8 @@ pub trait Lanes: Copy {
     fn wrapping_add(self, a: Self::V, b: Self::V) -> Self::V;
     fn wrapping_sub(self, a: Self::V, b: Self::V) -> Self::V;
     fn wrapping_mul(self, a: Self::V, b: Self::V) -> Self::V;
-    fn and(self, a: Self::V, b: Self::V) -> Self::V;
+    /// `!a & b`.
+    fn and_not(self, a: Self::V, b: Self::V) -> Self::V;
     fn shift_right(self, x: Self::V, bits: i32) -> Self::V;
     /// From signed to canonical.
     fn lift(self, x: Self::V) -> Self::V;

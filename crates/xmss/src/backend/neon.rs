@@ -30,7 +30,7 @@ impl<const SHA3: bool> Lanes for Neon<SHA3> {
         fn wrapping_add(a: Self::V, b: Self::V) -> Self::V { vaddq_u32(a, b) }
         fn wrapping_sub(a: Self::V, b: Self::V) -> Self::V { vsubq_u32(a, b) }
         fn wrapping_mul(a: Self::V, b: Self::V) -> Self::V { vmulq_u32(a, b) }
-        fn and(a: Self::V, b: Self::V) -> Self::V { vandq_u32(a, b) }
+        fn and_not(a: Self::V, b: Self::V) -> Self::V { vbicq_u32(b, a) }
         fn shift_right(x: Self::V, bits: i32) -> Self::V { vshlq_u32(x, vdupq_n_s32(-bits)) }
         // Read as unsigned, whichever candidate is out of range is the larger.
         fn lift(x: Self::V) -> Self::V { vminq_u32(x, vaddq_u32(x, vdupq_n_u32(P))) }

@@ -36,8 +36,8 @@ impl Lanes for Portable {
         a.wrapping_mul(b)
     }
     #[inline(always)]
-    fn and(self, a: u32, b: u32) -> u32 {
-        a & b
+    fn and_not(self, a: u32, b: u32) -> u32 {
+        !a & b
     }
     #[inline(always)]
     fn shift_right(self, x: u32, bits: i32) -> u32 {

@@ -39,7 +39,7 @@ macro_rules! lanes {
                 fn wrapping_add(a: Self::V, b: Self::V) -> Self::V { add32(a, b) }
                 fn wrapping_sub(a: Self::V, b: Self::V) -> Self::V { sub32(a, b) }
                 fn wrapping_mul(a: Self::V, b: Self::V) -> Self::V { mul32(a, b) }
-                fn and(a: Self::V, b: Self::V) -> Self::V { and(a, b) }
+                fn and_not(a: Self::V, b: Self::V) -> Self::V { and_not(a, b) }
                 fn shift_right(x: Self::V, bits: i32) -> Self::V {
                     shift(x, _mm_cvtsi32_si128(bits))
                 }
@@ -67,14 +67,14 @@ macro_rules! lanes {
                 }
                 fn reduce(x: Self::Wide) -> Self::V {
                     let (inverse, p) = (splat32(P_INVERSE as i32), splat32(P as i32));
-                    let even = sub32(x[0], mul(mul(x[0], inverse), p));
-                    interleave_odd(even, sub32(x[1], mul(mul(x[1], inverse), p)))
+                    let even = sub32(x[0], mul(opaque(mul(x[0], inverse)), p));
+                    interleave_odd(even, sub32(x[1], mul(opaque(mul(x[1], inverse)), p)))
                 }
                 fn reduce_to_factor(x: Self::Wide) -> Self::Factor {
                     let (inverse, p) = (splat32(P_INVERSE as i32), splat32(P as i32));
                     [
-                        odd(sub32(x[0], mul(mul(x[0], inverse), p))),
-                        odd(sub32(x[1], mul(mul(x[1], inverse), p))),
+                        odd(sub32(x[0], mul(opaque(mul(x[0], inverse)), p))),
+                        odd(sub32(x[1], mul(opaque(mul(x[1], inverse)), p))),
                     ]
                 }
             }
@@ -85,9 +85,9 @@ macro_rules! lanes {
 mod avx2 {
     use core::arch::x86_64::{
         _mm256_add_epi32 as add32, _mm256_add_epi64 as add64, _mm256_and_si256 as and,
-        _mm256_min_epu32 as min, _mm256_mul_epi32 as mul, _mm256_mullo_epi32 as mul32,
-        _mm256_set1_epi32 as splat32, _mm256_set1_epi64x as splat64, _mm256_srl_epi32 as shift,
-        _mm256_sub_epi32 as sub32, _mm256_sub_epi64 as sub64,
+        _mm256_andnot_si256 as and_not, _mm256_min_epu32 as min, _mm256_mul_epi32 as mul,
+        _mm256_mullo_epi32 as mul32, _mm256_set1_epi32 as splat32, _mm256_set1_epi64x as splat64,
+        _mm256_srl_epi32 as shift, _mm256_sub_epi32 as sub32, _mm256_sub_epi64 as sub64,
     };
 
     use super::*;
@@ -105,16 +105,20 @@ mod avx2 {
         _mm256_blend_epi32::<0xaa>(odd(a), b)
     }
 
+    /// AVX2 has no 64-bit multiplication for the compiler to prefer.
+    use core::convert::identity as opaque;
+
     lanes!(Avx2, __m256i);
     lanes!(Avx2Vaes, __m256i);
 }
 
 mod avx512 {
+    use core::arch::asm;
     use core::arch::x86_64::{
         _mm512_add_epi32 as add32, _mm512_add_epi64 as add64, _mm512_and_si512 as and,
-        _mm512_min_epu32 as min, _mm512_mul_epi32 as mul, _mm512_mullo_epi32 as mul32,
-        _mm512_set1_epi32 as splat32, _mm512_set1_epi64 as splat64, _mm512_srl_epi32 as shift,
-        _mm512_sub_epi32 as sub32, _mm512_sub_epi64 as sub64,
+        _mm512_andnot_si512 as and_not, _mm512_min_epu32 as min, _mm512_mul_epi32 as mul,
+        _mm512_mullo_epi32 as mul32, _mm512_set1_epi32 as splat32, _mm512_set1_epi64 as splat64,
+        _mm512_srl_epi32 as shift, _mm512_sub_epi32 as sub32, _mm512_sub_epi64 as sub64,
     };
 
     use super::*;
@@ -130,6 +134,20 @@ mod avx512 {
     #[target_feature(enable = "avx512f")]
     fn interleave_odd(a: __m512i, b: __m512i) -> __m512i {
         _mm512_mask_shuffle_epi32::<0xf5>(b, 0x5555, a)
+    }
+
+    /// Hides how a product is used. Seeing that only its low half is, the compiler would compute
+    /// it with `vpmullq`, which costs three times as much as `vpmuldq`.
+    #[inline]
+    #[target_feature(enable = "avx512f")]
+    fn opaque(x: __m512i) -> __m512i {
+        let mut hidden = x;
+        // MemorySanitizer would report any secret that enters assembly.
+        if cfg!(not(mpcith_taint = "msan")) {
+            // SAFETY: the template is a comment, so no instruction runs.
+            unsafe { asm!("/* {0} */", inout(zmm_reg) hidden, options(pure, nomem, nostack)) };
+        }
+        hidden
     }
 
     lanes!(Avx512, __m512i);

@@ -6,6 +6,7 @@
 
 mod constants;
 mod one;
+mod single;
 #[cfg(test)]
 mod tests;
 mod two;
@@ -51,6 +52,16 @@ impl<L: Lanes> Columns<'_, L> {
     #[inline(always)]
     fn set(&mut self, row: usize, x: L::V) {
         self.l.store(x, &mut self.block.0[row][self.first..]);
+    }
+
+    /// Adds constants to the rows from `first` on, and perhaps cubes them.
+    #[inline(always)]
+    fn finish_round(&mut self, first: usize, constants: &[Fp], cube: bool) {
+        let l = self.l;
+        for (i, constant) in constants.iter().enumerate() {
+            let signed = l.wrapping_add(self.get(first + i), l.splat(constant.0.wrapping_sub(P)));
+            self.set(first + i, if cube { l.cube(signed) } else { l.lift(signed) });
+        }
     }
 }
 
@@ -108,6 +119,7 @@ pub struct Permutation {
     width: usize,
     /// The last one has no S-boxes.
     rounds: Vec<Round>,
+    single: OnceLock<single::Single>,
 }
 
 impl Permutation {
@@ -117,6 +129,7 @@ impl Permutation {
         assert!(width == 16 || width == 24);
         ALL[family as usize][usize::from(width == 24)].get_or_init(|| Self {
             width,
+            single: OnceLock::new(),
             rounds: match family {
                 Family::One => one::rounds(width),
                 Family::Two => two::rounds(width),
@@ -136,6 +149,10 @@ impl Permutation {
 
     /// Permutes the first `count` states. The columns after them are left meaningless.
     pub fn permute(&self, backend: Backend, blocks: &mut [Block], count: usize) {
+        if (count, self.width) == (1, single::WIDTH) {
+            let single = self.single.get_or_init(|| single::Single::new(self));
+            return dispatch!(backend, l => single.permute(l, &mut blocks[0]));
+        }
         run(backend, self.width, &self.rounds, blocks, count, true);
     }
 
@@ -223,9 +240,10 @@ fn round_loop<L: Lanes, const T: usize>(
                 Layer::External => two::external::<L, T>(&mut x),
                 Layer::Internal => two::internal::<L, T>(&mut x),
             }
-            for (row, constant) in round.rows.clone().zip(&round.constants) {
-                let signed = l.wrapping_add(x.get(row), l.splat(constant.0.wrapping_sub(P)));
-                x.set(row, if cube { l.cube(signed) } else { l.lift(signed) });
+            // With its length known, the loop of a full round is unrolled.
+            match <&[Fp; T]>::try_from(&round.constants[..]) {
+                Ok(constants) if cube => x.finish_round(0, constants, true),
+                _ => x.finish_round(round.rows.start, &round.constants, cube),
             }
         }
     }

@@ -87,13 +87,14 @@ fn double<L: Lanes>(l: L, x: L::V) -> L::V {
 
 /// Sets a row to `sum + row / 2^k`, or for a negative `k` to `sum - row / 2^-k`.
 ///
-/// As p = 127 2^24 + 1, 1 / 2^k is -127 2^(24 - k). So x / 2^k is the difference of x's high bits
-/// and a multiple of its low bits, both already below p.
+/// This is Montgomery's reduction by k bits. Write x = 2^k high - low, with low below 2^k. As
+/// p = 127 2^24 + 1, x / 2^k is high + 127 2^(24 - k) low, which is already below p.
 #[inline(always)]
 fn add_fraction<L: Lanes>(x: &mut Columns<L>, sum: L::V, row: usize, k: i32) {
     let (l, bits) = (x.l, k.abs());
-    let high = l.shift_right(x.get(row), bits);
-    let low = l.and(x.get(row), l.splat((1 << bits) - 1));
-    let low = l.wrapping_mul(low, l.splat(127 << (24 - bits)));
-    x.set(row, if k > 0 { l.add(sum, l.sub(high, low)) } else { l.sub(sum, l.sub(high, low)) });
+    let mask = l.splat((1 << bits) - 1);
+    let raised = l.wrapping_add(x.get(row), mask);
+    let low = l.wrapping_mul(l.and_not(raised, mask), l.splat(127 << (24 - bits)));
+    let fraction = l.wrapping_add(l.shift_right(raised, bits), low);
+    x.set(row, if k > 0 { l.add(sum, fraction) } else { l.sub(sum, fraction) });
 }
