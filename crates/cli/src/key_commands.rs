@@ -64,7 +64,7 @@ pub fn keygen(args: &KeygenArgs, cx: &Context) -> Result<()> {
         cx.out.warn(format_args!("{scheme}: {caveat}"));
     }
     let passphrase = (!args.no_passphrase)
-        .then(|| passphrase::new(args.passphrase_file.as_deref(), "--passphrase-file"));
+        .then(|| passphrase::new(args.passphrase_file.as_deref(), "--passphrase-file", cx));
 
     let key = scheme.generate_key(&mut SysRng)?;
     let public = key.verifying_key();
@@ -142,7 +142,7 @@ pub fn change_passphrase(args: &PassphraseArgs, cx: &Context) -> Result<()> {
     }
     let key = args.secret.unlock(cx)?;
     let passphrase = (!args.no_passphrase)
-        .then(|| passphrase::new(args.new_passphrase_file.as_deref(), "--new-passphrase-file"));
+        .then(|| passphrase::new(args.new_passphrase_file.as_deref(), "--new-passphrase-file", cx));
     let text = keys::encode(&key, passphrase.transpose()?)?;
 
     // Replacing a link would leave the key behind it under the old passphrase.

@@ -32,7 +32,11 @@ impl SecretKeyArgs {
             Err(mpcith::Error::WrongKind { found: Kind::EncryptedSecretKey, .. }) => {
                 AnySigningKey::check_encrypted_pem(&text).map_err(blame)?;
                 let passphrase = passphrase::existing(self.passphrase_file.as_deref(), &self.key)?;
-                AnySigningKey::from_encrypted_pem(&text, passphrase)
+                AnySigningKey::from_encrypted_pem(&text, &passphrase).inspect_err(|_| {
+                    if passphrase::has_outer_blank(&passphrase) {
+                        cx.out.warn(passphrase::OUTER_BLANK);
+                    }
+                })
             }
             plain => plain,
         };

@@ -1,15 +1,18 @@
 //! Passphrases, from a file, a pipe or the terminal.
 
-use std::io::{self, BufRead, BufReader, IsTerminal, Read};
+use std::io::{self, BufRead, BufReader, ErrorKind, IsTerminal, Read};
 use std::path::Path;
 
 use zeroize::Zeroizing;
 
 use crate::error::{Error, Result};
-use crate::files;
 use crate::output::printable;
+use crate::{Context, files};
 
 pub type Passphrase = Zeroizing<Vec<u8>>;
+
+pub const OUTER_BLANK: &str =
+    "the passphrase starts or ends with a blank, which counts as part of it";
 
 const LENGTH_LIMIT: usize = 4096;
 
@@ -20,7 +23,7 @@ pub fn existing(file: Option<&Path>, key: &Path) -> Result<Passphrase> {
 }
 
 /// A passphrase to lock a key with. `option` is the flag that names `file`.
-pub fn new(file: Option<&Path>, option: &str) -> Result<Passphrase> {
+pub fn new(file: Option<&Path>, option: &str, cx: &Context) -> Result<Passphrase> {
     let options = format!("{option} or --no-passphrase");
     let passphrase = file.map_or_else(|| prompt("New passphrase: ", &options), first_line)?;
     if passphrase.is_empty() {
@@ -29,7 +32,15 @@ pub fn new(file: Option<&Path>, option: &str) -> Result<Passphrase> {
     if file.is_none() && prompt("The same again: ", &options)? != passphrase {
         return Err(Error::new("the two passphrases differ, so nothing was written; try again"));
     }
+    if has_outer_blank(&passphrase) {
+        cx.out.warn(OUTER_BLANK);
+    }
     Ok(passphrase)
+}
+
+/// Editors and `echo` on Windows add blanks that nobody sees.
+pub fn has_outer_blank(passphrase: &[u8]) -> bool {
+    passphrase.trim_ascii().len() != passphrase.len()
 }
 
 fn prompt(question: &str, options: &str) -> Result<Passphrase> {
@@ -37,7 +48,10 @@ fn prompt(question: &str, options: &str) -> Result<Passphrase> {
     if !io::stdin().is_terminal() && !io::stderr().is_terminal() {
         return Err(unable());
     }
-    let answer = rpassword::prompt_password(question).map_err(|_| unable())?;
+    let answer = rpassword::prompt_password(question).map_err(|error| match error.kind() {
+        ErrorKind::UnexpectedEof | ErrorKind::Interrupted => Error::new("no passphrase was given"),
+        _ => unable(),
+    })?;
     Ok(Zeroizing::new(answer.into_bytes()))
 }
 

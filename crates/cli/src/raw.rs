@@ -84,6 +84,11 @@ pub fn run(command: &Command, cx: &Context) -> Result<()> {
         }
         Command::Sign { sk, msg, sig, .. } => {
             files::check_distinct(sig, &[sk, msg])?;
+            if looks_secret(sig) {
+                return Err(
+                    Error::new("it looks like a secret key; choose another name").about(sig)
+                );
+            }
             let key = read_key(sk, |bytes| scheme.signing_key_from_bytes(bytes))?;
             let signature = key.try_sign_with_rng(&mut SysRng, &read_message(msg)?);
             let signature = signature.map_err(|_| mpcith::Error::Rng)?;
@@ -101,6 +106,15 @@ pub fn run(command: &Command, cx: &Context) -> Result<()> {
             Ok(())
         }
     }
+}
+
+/// Whether a file is a secret key in PEM, or is as long as a bare one, which no signature is.
+fn looks_secret(path: &Path) -> bool {
+    !files::is_stream(path)
+        && files::read_small(path, "a key").is_ok_and(|bytes| {
+            Scheme::all().any(|scheme| scheme.secret_key_len() == bytes.len())
+                || files::text(&bytes).contains("PRIVATE KEY-----")
+        })
 }
 
 fn read_key<K>(

@@ -22,6 +22,7 @@ fn a_key_is_locked_by_default_and_its_passphrase_can_change() {
     let locked = dir.read("key");
     let remove = "mpcith-sign passphrase -k key --no-passphrase --passphrase-file";
     dir.fails(&format!("{remove} old"), 2, "wrong passphrase");
+    dir.fails(&format!("{remove} <(echo 'other ')"), 2, "ends with a blank");
     assert_eq!(dir.read("key"), locked);
     dir.ok(&format!("{remove} new"));
     assert_eq!(dir.ok("mpcith-sign pubkey -k key").stdout, dir.read("key.pub"));

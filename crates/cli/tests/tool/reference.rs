@@ -89,6 +89,9 @@ fn raw_works_on_bare_bytes_and_takes_weak_schemes() {
 
     dir.write("msg", "message");
     dir.fails(&raw("sign --sk sk --msg msg --sig sk"), 2, "would destroy");
+    dir.ok("cp sk other");
+    dir.fails(&raw("sign --sk sk --msg msg --sig other"), 2, "looks like a secret key");
+    dir.ok(&raw("sign --sk sk --msg msg --sig sig"));
     dir.ok(&raw("sign --sk sk --msg msg --sig sig"));
     dir.ok(&raw("verify --pk pk --msg msg --sig sig"));
     dir.fails(&raw("verify --pk pk --msg pk --sig sig"), 1, "not valid");

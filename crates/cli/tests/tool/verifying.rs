@@ -82,7 +82,8 @@ fn whatever_is_wrong_with_a_signature_gives_status_1() {
         ("<(sed 's/^Version: 1/Version: 2/' a.mpcsig)", "newer version of mpcith; upgrade"),
         ("<(sed s/faest-v2/faest-v9/ a.mpcsig)", "unknown scheme"),
         ("key.pub", "this is a public key"),
-        ("/dev/null", "holds no signature"),
+        ("/dev/null", "it is empty"),
+        ("a", "holds no signature"),
         ("/dev/zero", "over 1 MiB"),
     ] {
         dir.fails(&format!("mpcith-sign verify -p key.pub -s {signature} a"), 1, cause);

@@ -57,6 +57,7 @@ pub(crate) fn find_all(text: &str, expected: Kind) -> Result<Vec<Item<'_>>, Erro
         None if text.contains('\0') => {
             Err(Error::Malformed("it is binary or UTF-16, not UTF-8 text"))
         }
+        None if trim(text).is_empty() => Err(Error::Malformed("it is empty")),
         None => Err(Error::NotFound(expected)),
     }
 }
