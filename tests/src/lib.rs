@@ -4,3 +4,8 @@ pub mod model;
 pub mod pinned;
 pub mod rng;
 pub mod sets;
+
+/// The README's library example.
+#[cfg(all(doctest, feature = "faest-v2"))]
+#[doc = include_str!("../../README.md")]
+struct Readme;

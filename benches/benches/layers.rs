@@ -1,0 +1,113 @@
+//! Each layer by itself, on each back end of this CPU.
+
+use std::hint::black_box;
+
+use criterion::{BatchSize, Criterion, Throughput};
+use getrandom::SysRng;
+use mpcith::{Backend, Scheme};
+use mpcith_commit::{Bavc, Ggm, HalfTree, Shape, VectorCommitment};
+use mpcith_field::fold::Fold;
+use mpcith_field::gf2::Field;
+use mpcith_symmetric::keccak::{Mode, Output, Part, hash_many};
+use mpcith_symmetric::prg::{Counter, Prg};
+
+/// The bytes of a seed at each level.
+const SIZES: [usize; 3] = [16, 24, 32];
+/// The elements or seeds of one run.
+const COUNT: usize = 1024;
+
+fn field(c: &mut Criterion, backend: Backend) {
+    let mut group = c.benchmark_group(format!("field/{backend}"));
+    group.throughput(Throughput::Elements(COUNT as u64));
+    for size in SIZES {
+        let (field, input) = (Field::new(backend, size), vec![0xa5; COUNT * size]);
+        let mut out = input.clone();
+        group.bench_function(format!("products-{}", 8 * size), |b| {
+            b.iter(|| field.convolve(black_box(&mut out), &input, &input));
+        });
+        group.bench_function(format!("dot-{}", 8 * size), |b| {
+            b.iter(|| field.dot(black_box(&input), &input, size));
+        });
+    }
+}
+
+fn prg(c: &mut Criterion, backend: Backend) {
+    let mut group = c.benchmark_group(format!("prg/{backend}"));
+    group.throughput(Throughput::Elements(COUNT as u64));
+    for size in SIZES {
+        let (seeds, mut out) = (vec![0xa5; COUNT * size], vec![0; 2 * COUNT * size]);
+        let prg = Prg::new(backend, size, Counter::Tweaked, &[0; 16], 2 * size);
+        group.bench_function(format!("aes-{}", 8 * size), |b| {
+            b.iter(|| prg.expand(black_box(&seeds), &mut out, 2 * size));
+        });
+        group.bench_function(format!("shake-{}", 8 * size), |b| {
+            let parts = [Part::pieces(&seeds, size)];
+            b.iter(|| {
+                hash_many(backend, Mode::shake(size), &parts, Output::pieces(&mut out, 2 * size))
+            });
+        });
+    }
+}
+
+/// The commitments side by side: the same vectors, from roots to seeds and leaf commitments.
+fn tree(c: &mut Criterion, backend: Backend) {
+    let mut group = c.benchmark_group(format!("tree/{backend}"));
+    for size in SIZES {
+        let shape = Shape::uniform(size, 11, 11);
+        group.throughput(Throughput::Elements(shape.leaves() as u64));
+        let commitments: [(&str, &dyn VectorCommitment); 6] = [
+            ("ggm-v1", &Ggm::faest_v1(shape)),
+            ("ggm-salted", &Ggm::salted(shape)),
+            ("bavc-one-tree", &Bavc::one_tree(shape, 102)),
+            ("bavc-v2", &Bavc::faest_v2(shape, 102)),
+            ("bavc-em", &Bavc::faest_em(shape, 102)),
+            ("half-tree", &HalfTree::new(shape)),
+        ];
+        for (name, commitment) in commitments {
+            let roots = vec![0xa5; commitment.trees() * size];
+            group.bench_function(format!("{name}-{}", 8 * size), |b| {
+                b.iter(|| {
+                    let trees = commitment.commit(backend, &roots, &[0; 16]);
+                    trees.leaves(0..shape.vectors, &mut |leaves| drop(black_box(leaves)));
+                });
+            });
+        }
+    }
+}
+
+/// Seeds to VOLE columns, with streams as long as FAEST v2's.
+fn vole(c: &mut Criterion, backend: Backend) {
+    let mut group = c.benchmark_group(format!("vole/{backend}"));
+    group.throughput(Throughput::Elements(COUNT as u64));
+    for (size, len) in SIZES.into_iter().zip([210_usize, 386, 486]) {
+        let (prg, width) =
+            (Prg::new(backend, size, Counter::Tweaked, &[0; 16], len), len.next_multiple_of(64));
+        let (seeds, mut scratch) = (vec![0xa5; COUNT * size], vec![0; Prg::FOLD_ROWS * width]);
+        let mut fold = Fold::new(COUNT.ilog2() as usize, width);
+        group.bench_function((8 * size).to_string(), |b| {
+            b.iter(|| prg.fold(black_box(&seeds), 0, &mut fold, &mut scratch));
+        });
+    }
+}
+
+/// All that follows the VOLE: its check, QuickSilver and the opening, at degrees 2 and 7 without
+/// grinding, and at degree 3 with a little.
+fn proof(c: &mut Criterion, backend: Backend) {
+    let mut group = c.benchmark_group(format!("proof/{backend}"));
+    for name in ["faest-v1-128f", "faest-d7-128f", "faest-v2-128f", "faest-v2-256f"] {
+        let scheme = name.parse::<Scheme>().expect("it is registered").with_backend(backend);
+        let key = scheme.generate_key(&mut SysRng).expect("the system has randomness");
+        let precompute = || key.try_precompute(&mut SysRng).expect("the scheme precomputes");
+        group.bench_function(name, |b| {
+            b.iter_batched(precompute, |ready| ready.sign(b"message"), BatchSize::PerIteration);
+        });
+    }
+}
+
+fn main() {
+    let mut criterion = Criterion::default().sample_size(20).configure_from_args();
+    for layer in [field, prg, tree, vole, proof] {
+        Backend::available().for_each(|backend| layer(&mut criterion, backend));
+    }
+    criterion.final_summary();
+}

@@ -1,0 +1,182 @@
+//! The parts of the page that hold figures. Each lies between `<!-- NAME -->` and `<!-- end -->`.
+
+use std::path::Path;
+
+use mpcith::{Backend, Scheme};
+use mpcith_commit::{Bavc, Ggm, HalfTree, Shape};
+
+use crate::floor::Primitives;
+use crate::peers::{YARDSTICK_SETS, geometric_mean};
+use crate::programs::YARDSTICK;
+use crate::{Measurements, Result, local};
+
+const OPS: [&str; 2] = ["sign", "verify"];
+
+/// One set of each kind of tree and engine.
+const PARALLEL_SETS: [&str; 6] = [
+    "faest-v2-128s",
+    "faest-v2-256s",
+    "faest-v1-128s",
+    "sdith-m242-shorter",
+    "mirith-hypercube-ia-shorter",
+    "mirith-hypercube-ia-shortest",
+];
+
+pub fn rewrite(path: &Path, measurements: &Measurements) -> Result<()> {
+    let costs = Primitives::measure();
+    let parts = [
+        ("machine", machine(measurements, &costs)?),
+        ("families", families(measurements)),
+        ("commitments", commitments(measurements)?),
+        ("parallel", parallel()?),
+        ("sets", sets(measurements, &costs)?),
+    ];
+    let mut page = std::fs::read_to_string(path)?;
+    for (name, text) in parts {
+        let marker = format!("<!-- {name} -->\n");
+        let start = page.find(&marker).ok_or(format!("the page lacks {marker}"))? + marker.len();
+        let len = page[start..].find("<!-- end -->").ok_or("a part of the page has no end")?;
+        page.replace_range(start..start + len, &text);
+    }
+    Ok(std::fs::write(path, page)?)
+}
+
+/// A table whose first column is text and whose others are numbers.
+fn table(headings: &[&str], rows: impl IntoIterator<Item = Vec<String>>) -> String {
+    let rule = format!("|---|{}\n", "--:|".repeat(headings.len() - 1));
+    let rows: String = rows.into_iter().map(|row| format!("| {} |\n", row.join(" | "))).collect();
+    format!("| {} |\n{rule}{rows}", headings.join(" | "))
+}
+
+/// Both numbers with one decimal, or nothing.
+fn pair([sign, verify]: [Option<f64>; 2]) -> String {
+    sign.zip(verify).map_or(String::new(), |(sign, verify)| format!("{sign:.1} / {verify:.1}"))
+}
+
+impl Measurements {
+    /// How many times as fast as its peer a scheme is.
+    fn gain(&self, scheme: Scheme, op: &str) -> Option<f64> {
+        Some(self.peers.time(scheme, op)? / self.ours.of(scheme, op)?)
+    }
+}
+
+fn machine(measurements: &Measurements, costs: &Primitives) -> Result<String> {
+    let cpus = std::fs::read_to_string("/proc/cpuinfo").unwrap_or_default();
+    let model = cpus.lines().find_map(|line| line.strip_prefix("model name")?.split(": ").nth(1));
+    let crate_gains = YARDSTICK_SETS.map(|name| {
+        let ours = |op| measurements.ours.get(Backend::detect().name(), name, op);
+        pair(OPS.map(|op| Some(measurements.yardstick.get(YARDSTICK, name, op)? / ours(op)?)))
+    });
+    Ok(format!(
+        "- Machine: {}, {} cores, back end `{}`.\n\
+         - The peers' times are scaled by {:.2}.\n\
+         - Against the `faest` crate in the same run, we sign / verify `{}` {} times as fast, and `{}` {}.\n  \
+         It takes {} KiB of heap to sign the first.\n\
+         - Nanoseconds here: {:.2} for an AES-128 block, {:.2} for a key schedule, {:.2} for a 64-bit carry-less product,\n  \
+         and {:.0} for a Keccak permutation among many, or {:.0} alone.\n",
+        model.unwrap_or(std::env::consts::ARCH),
+        std::thread::available_parallelism()?,
+        Backend::detect(),
+        measurements.peers.scale,
+        YARDSTICK_SETS[0],
+        crate_gains[0],
+        YARDSTICK_SETS[1],
+        crate_gains[1],
+        local::yardstick_heap()?.div_ceil(1024),
+        costs.aes_blocks,
+        costs.key_schedules,
+        costs.products,
+        costs.parallel_permutations,
+        costs.serial_permutations,
+    ))
+}
+
+fn families(measurements: &Measurements) -> String {
+    let mut backends: Vec<_> = Backend::available().collect();
+    backends.reverse();
+    let schemes: Vec<_> = Scheme::all().collect();
+    let rows = schemes.chunk_by(|a, b| a.family() == b.family()).filter_map(|family| {
+        let summary = |backend: Backend, summarise: fn(&[f64]) -> f64| {
+            pair(OPS.map(|op| {
+                let gain = |scheme: &Scheme| measurements.gain(scheme.with_backend(backend), op);
+                let gains: Vec<_> = family.iter().filter_map(gain).collect();
+                (!gains.is_empty()).then(|| summarise(&gains))
+            }))
+        };
+        let least =
+            summary(backends[0], |gains| gains.iter().copied().fold(f64::INFINITY, f64::min));
+        let mut row = vec![format!("`{}`", family[0].family())];
+        row.extend(backends.iter().map(|&backend| summary(backend, geometric_mean)));
+        (!least.is_empty()).then(|| [row, vec![least]].concat())
+    });
+    let least = format!("least set, {}", backends[0]);
+    let names = backends.iter().map(|backend| backend.name());
+    table(&["family"].into_iter().chain(names).chain([&*least]).collect::<Vec<_>>(), rows)
+}
+
+fn commitments(measurements: &Measurements) -> Result<String> {
+    let row = |name: &str, time: &dyn Fn(Shape) -> f64| {
+        let times = [16, 24, 32].map(|size| format!("{:.0}", time(Shape::uniform(size, 11, 11))));
+        [name.into()].into_iter().chain(times).collect()
+    };
+    let rows = [
+        row("GGM, SHAKE at the leaves (FAEST v1)", &|shape| local::tree_ns(&Ggm::faest_v1(shape))),
+        row("GGM, AES at the leaves", &|shape| local::tree_ns(&Ggm::salted(shape))),
+        row("BAVC, SHAKE at the leaves (FAESTER)", &|shape| {
+            local::tree_ns(&Bavc::one_tree(shape, 102))
+        }),
+        row("BAVC, AES and a universal hash (FAEST v2)", &|shape| {
+            local::tree_ns(&Bavc::faest_v2(shape, 102))
+        }),
+        row("BAVC, AES at the leaves (FAEST-EM v2)", &|shape| {
+            local::tree_ns(&Bavc::faest_em(shape, 102))
+        }),
+        row("half-tree", &|shape| local::tree_ns(&HalfTree::new(shape))),
+    ];
+    let gain = |set: &str| -> Result<f64> {
+        let time = |family: &str| -> Result<f64> {
+            Ok(measurements.ours.of(format!("{family}-{set}").parse()?, "sign").ok_or("no time")?)
+        };
+        Ok(time("faest-v1")? / time("faest-ht")?)
+    };
+    Ok(format!(
+        "{}\nA whole signature over the half-tree is {:.1} times as fast as FAEST v1's at `128s`, {:.1} at `128f`,\n\
+         {:.1} at `192s` and {:.1} at `256s`.\n",
+        table(&["nanoseconds per leaf", "λ = 128", "192", "256"], rows),
+        gain("128s")?,
+        gain("128f")?,
+        gain("192s")?,
+        gain("256s")?,
+    ))
+}
+
+fn parallel() -> Result<String> {
+    let row = |name: &str| -> Result<_> {
+        let gains = local::parallel_gains(name.parse()?)?.map(|gain| format!("{gain:.2}"));
+        Ok([format!("`{name}`")].into_iter().chain(gains).collect())
+    };
+    let rows: Result<Vec<_>> = PARALLEL_SETS.into_iter().map(row).collect();
+    Ok(table(&["set", "one signature", "verifying 16"], rows?))
+}
+
+fn sets(measurements: &Measurements, costs: &Primitives) -> Result<String> {
+    let row = |scheme: Scheme| -> Result<_> {
+        let time = |op| measurements.ours.of(scheme, op);
+        let mut row = vec![format!("`{scheme}`"), scheme.signature_len().to_string()];
+        for time in ["keygen", "sign", "sign-online", "verify"].map(time) {
+            row.push(time.map_or(String::new(), |time| format!("{time:.0}")));
+        }
+        row.push(pair(OPS.map(|op| measurements.gain(scheme, op))));
+        let floor = Primitives::count(scheme)?.map(|counts| counts.floor_us(costs));
+        row.push(
+            time("sign")
+                .zip(floor)
+                .map_or(String::new(), |(time, floor)| format!("{:.1}", time / floor)),
+        );
+        row.push(local::signing_heap(scheme)?.div_ceil(1024).to_string());
+        Ok(row)
+    };
+    let headings =
+        ["set", "bytes", "keygen", "sign", "online", "verify", "× peer", "× floor", "heap, KiB"];
+    Ok(table(&headings, Scheme::all().map(row).collect::<Result<Vec<_>>>()?))
+}
