@@ -5,7 +5,7 @@ use std::hint::black_box;
 use criterion::{BatchSize, Criterion, Throughput};
 use getrandom::SysRng;
 use mpcith::{Backend, Scheme};
-use mpcith_commit::{Bavc, Ggm, HalfTree, Shape, VectorCommitment};
+use mpcith_benches::{commitments, grow};
 use mpcith_field::fold::Fold;
 use mpcith_field::gf2::Field;
 use mpcith_symmetric::keccak::{Mode, Output, Part, hash_many};
@@ -53,23 +53,10 @@ fn prg(c: &mut Criterion, backend: Backend) {
 fn tree(c: &mut Criterion, backend: Backend) {
     let mut group = c.benchmark_group(format!("tree/{backend}"));
     for size in SIZES {
-        let shape = Shape::uniform(size, 11, 11);
-        group.throughput(Throughput::Elements(shape.leaves() as u64));
-        let commitments: [(&str, &dyn VectorCommitment); 6] = [
-            ("ggm-v1", &Ggm::faest_v1(shape)),
-            ("ggm-salted", &Ggm::salted(shape)),
-            ("bavc-one-tree", &Bavc::one_tree(shape, 102)),
-            ("bavc-v2", &Bavc::faest_v2(shape, 102)),
-            ("bavc-em", &Bavc::faest_em(shape, 102)),
-            ("half-tree", &HalfTree::new(shape)),
-        ];
-        for (name, commitment) in commitments {
-            let roots = vec![0xa5; commitment.trees() * size];
-            group.bench_function(format!("{name}-{}", 8 * size), |b| {
-                b.iter(|| {
-                    let trees = commitment.commit(backend, &roots, &[0; 16]);
-                    trees.leaves(0..shape.vectors, &mut |leaves| drop(black_box(leaves)));
-                });
+        for (name, commitment) in commitments(size) {
+            group.throughput(Throughput::Elements(commitment.shape().leaves() as u64));
+            group.bench_function(format!("{}/{name}", 8 * size), |b| {
+                b.iter(|| grow(backend, &*commitment))
             });
         }
     }

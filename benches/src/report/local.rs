@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 use getrandom::SysRng;
 use mpcith::signature::{Keypair, RandomizedSigner, Signer};
 use mpcith::{AnySignature, Backend, Scheme, on_one_thread, verify_batch};
+use mpcith_benches::grow;
 use mpcith_commit::VectorCommitment;
 use peak_alloc::PeakAlloc;
 
@@ -67,11 +68,5 @@ pub fn parallel_gains(scheme: Scheme) -> Result<[f64; 2]> {
 
 /// Nanoseconds per leaf, from the roots to the seeds and leaf commitments.
 pub fn tree_ns(commitment: &dyn VectorCommitment) -> f64 {
-    let shape = commitment.shape();
-    let roots = vec![0xa5; commitment.trees() * shape.seed_len];
-    let grow = || {
-        let trees = commitment.commit(Backend::detect(), &roots, &[0; 16]);
-        trees.leaves(0..shape.vectors, &mut |leaves| drop(black_box(leaves)));
-    };
-    steady_us(50, grow) * 1e3 / shape.leaves() as f64
+    steady_us(50, || grow(Backend::detect(), commitment)) * 1e3 / commitment.shape().leaves() as f64
 }

@@ -3,7 +3,6 @@
 use std::path::Path;
 
 use mpcith::{Backend, Scheme};
-use mpcith_commit::{Bavc, Ggm, HalfTree, Shape};
 
 use crate::floor::Primitives;
 use crate::peers::{YARDSTICK_SETS, geometric_mean};
@@ -115,24 +114,11 @@ fn families(measurements: &Measurements) -> String {
 }
 
 fn commitments(measurements: &Measurements) -> Result<String> {
-    let row = |name: &str, time: &dyn Fn(Shape) -> f64| {
-        let times = [16, 24, 32].map(|size| format!("{:.0}", time(Shape::uniform(size, 11, 11))));
-        [name.into()].into_iter().chain(times).collect()
-    };
-    let rows = [
-        row("GGM, SHAKE at the leaves (FAEST v1)", &|shape| local::tree_ns(&Ggm::faest_v1(shape))),
-        row("GGM, AES at the leaves", &|shape| local::tree_ns(&Ggm::salted(shape))),
-        row("BAVC, SHAKE at the leaves (FAESTER)", &|shape| {
-            local::tree_ns(&Bavc::one_tree(shape, 102))
-        }),
-        row("BAVC, AES and a universal hash (FAEST v2)", &|shape| {
-            local::tree_ns(&Bavc::faest_v2(shape, 102))
-        }),
-        row("BAVC, AES at the leaves (FAEST-EM v2)", &|shape| {
-            local::tree_ns(&Bavc::faest_em(shape, 102))
-        }),
-        row("half-tree", &|shape| local::tree_ns(&HalfTree::new(shape))),
-    ];
+    let levels = [16, 24, 32].map(mpcith_benches::commitments);
+    let rows = levels[0].iter().enumerate().map(|(kind, (name, _))| {
+        let times = levels.iter().map(|level| format!("{:.0}", local::tree_ns(&*level[kind].1)));
+        [(*name).into()].into_iter().chain(times).collect()
+    });
     let gain = |set: &str| -> Result<f64> {
         let time = |family: &str| -> Result<f64> {
             Ok(measurements.ours.of(format!("{family}-{set}").parse()?, "sign").ok_or("no time")?)
