@@ -6,6 +6,7 @@ cd "$(dirname "${BASH_SOURCE[0]}")/.."
 
 # Programs that are not installed for the whole system go here.
 tools=${XDG_CACHE_HOME:-$HOME/.cache}/mpcith
+mkdir -p "$tools"
 
 # Cheap sets, at least one of each family.
 mapfile -t samples <checks/samples.txt
@@ -28,8 +29,8 @@ debian() {
     done
     ((${#missing[@]})) || return 0
     ((EUID == 0)) || root=(sudo)
-    "${root[@]}" apt-get update -qq
-    "${root[@]}" env DEBIAN_FRONTEND=noninteractive \
+    "${root[@]}" flock "$tools/lock" apt-get update -qq
+    "${root[@]}" flock "$tools/lock" env DEBIAN_FRONTEND=noninteractive \
         apt-get install -qq --no-install-recommends "${missing[@]}" >/dev/null
 }
 
@@ -39,7 +40,7 @@ conda() {
     shift
     [[ -e $prefix/.complete ]] && return
     have micromamba || fail "installing $* needs micromamba"
-    micromamba create -qy -p "$prefix" -c conda-forge --no-deps "$@" >&2
+    flock "$tools/lock" micromamba create -qy -p "$prefix" -c conda-forge --no-deps "$@" >&2
     touch "$prefix/.complete"
 }
 
@@ -70,10 +71,11 @@ cross_toolchain() {
     export CARGO_TARGET_DIR=target/cross
 }
 
-# The tool, as the tests built it. Building it again would differ in features, and so start over.
+# Prints the path of a build of the tool: the one that `.ci/run` already has, or else a new one.
 built_tool() {
-    [[ -x target/debug/mpcith-sign ]] || cargo build --locked -p mpcith-cli
-    echo "$PWD/target/debug/mpcith-sign"
+    [[ ${MPCITH_SIGN:-} ]] ||
+        cargo build --locked -p mpcith-cli --no-default-features --features all-families || return
+    echo "${MPCITH_SIGN:-$PWD/target/debug/mpcith-sign}"
 }
 
 # scratch: makes $scratch, a folder that goes when the script ends.

@@ -2,7 +2,7 @@
 //! under a checker, which reports each branch and address that depends on a secret.
 //!
 //! ```text
-//! taint BACKEND PREFIX...     the sets whose names start so
+//! taint BACKEND PREFIX...     the sets whose names start so; `proof` is the proof API
 //! taint BACKEND leak-branch
 //! taint BACKEND leak-index
 //! ```
@@ -10,9 +10,11 @@
 use std::convert::Infallible;
 use std::hint::black_box;
 
+use mpcith::identification::{self, Prover, Verifier};
+use mpcith::proof::{Commitment, Constraints, Level, Parameters, Statement, Values};
 use mpcith::rand_core::{Rng, SeedableRng, TryCryptoRng, TryRng, utils};
 use mpcith::signature::{RandomizedSigner, Signer};
-use mpcith::{Backend, Scheme};
+use mpcith::{AnySigningKey, Backend, Scheme};
 use mpcith_field::ct;
 use mpcith_xmss::field::Fp;
 use mpcith_xmss::hash::Hasher;
@@ -78,7 +80,42 @@ fn exercise(scheme: Scheme, backend: Backend) {
         assert_public(key.try_precompute(&mut rng).unwrap().sign(MESSAGE).as_bytes());
     }
     assert_public(key.sign(MESSAGE).as_bytes());
+    if identification::message_lens(key.as_ref()).is_ok() {
+        identify(&key, &mut rng).unwrap();
+    }
     assert_secret(&key.to_bytes());
+}
+
+fn identify(key: &AnySigningKey, rng: &mut Tainted) -> Result<(), mpcith::Error> {
+    let challenges = &mut ChaCha8Rng::seed_from_u64(1);
+    let (prover, first) = Prover::commit(key, MESSAGE, rng)?;
+    let (verifier, second) = Verifier::challenge(key.as_ref(), MESSAGE, &first, challenges)?;
+    let (opener, third) = prover.compute(&second)?;
+    let fifth = opener.open(&verifier.choose(&third, challenges)?.1)?;
+    assert_public(&[first, third, fifth].concat());
+    Ok(())
+}
+
+/// "I know a cube root of 1."
+struct CubeRoot;
+
+impl Statement for CubeRoot {
+    fn witness_len(&self) -> usize {
+        16
+    }
+
+    fn constrain(&self, witness: &Values, cs: &mut Constraints) {
+        let (root, one) = (witness.pack(), cs.constant_bits(&1_u128.to_le_bytes()).pack());
+        cs.require_zero("cube", &(&root * &root * &root + one));
+    }
+}
+
+fn exercise_proof(backend: Backend) {
+    let parameters = Parameters::fast(Level::One, Commitment::Bavc).with_backend(backend);
+    let witness = black_box(1_u128.to_le_bytes());
+    ct::classify_slice(&witness);
+    assert_public(&parameters.prove(&CubeRoot, &witness, MESSAGE, &mut Tainted::new()).unwrap());
+    assert_secret(&witness);
 }
 
 fn exercise_xmss(scheme: mpcith_xmss::Scheme, backend: Backend) {
@@ -123,6 +160,11 @@ fn run(backend: Backend, prefix: &str) {
     for scheme in mpcith_xmss::Scheme::all().filter(|scheme| wanted(scheme.name())) {
         announce(scheme.name());
         exercise_xmss(scheme, backend);
+        count += 1;
+    }
+    if wanted("proof") {
+        announce("proof");
+        exercise_proof(backend);
         count += 1;
     }
     assert!(count > 0, "no set's name starts with {prefix}");

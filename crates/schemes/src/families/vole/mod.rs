@@ -4,7 +4,7 @@
 //! commitment, a transcript and a [`OneWayFunction`].
 
 // A build with one family leaves the others' ways of using these parts unused.
-#![cfg_attr(not(feature = "all-families"), allow(dead_code))]
+#![cfg_attr(not(all(feature = "all-families", feature = "proof")), allow(dead_code))]
 
 pub(crate) mod aes;
 #[cfg(test)]
