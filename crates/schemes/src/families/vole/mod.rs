@@ -138,6 +138,7 @@ impl<'a> Parts<'a> {
     }
 }
 
+#[cfg(any(test, feature = "proof"))]
 impl Parts<'static> {
     /// The statement and the witness of the first valid key from `coins`.
     pub fn instance(self, backend: Backend, coins: Coins<'_>) -> (Arc<dyn Statement>, Secret) {
