@@ -39,14 +39,9 @@ pub fn runs<T>(mut work: impl FnMut(u32) -> T) -> Vec<(f64, T)> {
     runs
 }
 
-/// For work that is the same each time, and so is best seen in its least disturbed run.
+/// The time of the least disturbed run.
 pub fn least<T>(runs: &[(f64, T)]) -> f64 {
     runs.iter().map(|run| run.0).fold(f64::INFINITY, f64::min)
-}
-
-/// For work that varies, as grinding does.
-pub fn mean<T>(runs: &[(f64, T)]) -> f64 {
-    runs.iter().map(|run| run.0).sum::<f64>() / runs.len() as f64
 }
 
 /// Time as `fixed · x + leaf · y`, where `y` counts leaves and `x` whatever else costs time.

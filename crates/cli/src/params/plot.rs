@@ -90,6 +90,8 @@ fn panel(
         if series.len() <= FEW {
             let mut curve: Vec<_> = series.iter().map(place).collect();
             curve.sort_by(|a, b| a.0.total_cmp(&b.0));
+            // The line follows the series' own front.
+            curve.dedup_by(|longer, kept| longer.1 >= kept.1);
             chart.draw_series(LineSeries::new(curve, colour.mix(0.6)))?;
         }
         let style = |point: &Point| ShapeStyle { filled: point.pareto, ..colour.into() };

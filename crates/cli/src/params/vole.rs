@@ -32,11 +32,16 @@ fn tries(signature: &[u8]) -> f64 {
     f64::from(u32::from_le_bytes(*signature.last_chunk().expect("it has a counter"))) + 1.0
 }
 
-fn measure(workload: &Workload, parameters: &Parameters, grinds: bool) -> Times {
-    let signed = clock::runs(|message| workload.sign(parameters, message));
-    let verified = clock::runs(|_| assert!(workload.verify(parameters, 0, &signed[0].1)));
-    let sign = if grinds { clock::mean(&signed) } else { clock::least(&signed) };
-    Times { sign, verify: clock::least(&verified) }
+/// Times the message whose tries are nearest to `wanted` among a few, and gives its tries too. The
+/// same work is repeated, so that other processes do not count.
+fn measure(workload: &Workload, parameters: &Parameters, wanted: f64) -> (Times, f64) {
+    let candidates = (0..).zip(clock::runs(|message| workload.sign(parameters, message)));
+    let (message, (_, signature)) = candidates
+        .min_by_key(|(_, (_, signature))| (tries(signature) - wanted).abs() as u64)
+        .expect("there are three runs");
+    let sign = clock::least(&clock::runs(|_| workload.sign(parameters, message)));
+    let verified = clock::runs(|_| assert!(workload.verify(parameters, message, &signature)));
+    (Times { sign, verify: clock::least(&verified) }, tries(&signature))
 }
 
 /// What a series' times are estimated from.
@@ -54,12 +59,18 @@ impl Costs {
         [1.0, study::leaves(parameters) as f64]
     }
 
+    /// The time of so many more tries. Those with their zero bits have their nodes counted.
+    fn grinding(&self, tau: usize, w: usize, tries: f64) -> Times {
+        let each = self.per_try + self.per_count * tau as f64 / f64::from(1 << w);
+        Times { sign: tries * each, verify: 0.0 }
+    }
+
     fn measure(series: &Series, workload: &Workload) -> Self {
         let tau = |depth| series.args.security().bits() / depth;
         let at =
             |depth, w| parameters(series, tau(depth), w, None).expect("it is within the limits");
         let [small, large] =
-            [at(6, 0), at(10, 0)].map(|p| (Self::work(&p), measure(workload, &p, false)));
+            [at(6, 0), at(9, 0)].map(|p| (Self::work(&p), measure(workload, &p, 1.0).0));
 
         // With a tiny statement and small trees, nearly all of the time is grinding.
         let (tiny, grinding) =
@@ -94,9 +105,7 @@ impl Explorer<'_> {
         let Self { series, workload, costs, .. } = self;
         let parameters = parameters(series, tau, w, t_open)?;
         let (bytes, tries) = (workload.signature_len(&parameters), f64::from(1 << w) / share);
-        let grinding = (tries - 1.0) * costs.per_try + costs.per_count * tau as f64 / share;
-        let times =
-            costs.model.at(Costs::work(&parameters)) + Times { sign: grinding, verify: 0.0 };
+        let times = costs.model.at(Costs::work(&parameters)) + costs.grinding(tau, w, tries - 1.0);
         // FAEST v2 has longer leaf commitments and v3 other masks, so their sets are not such points.
         let same = |(set, row): &&(Scheme, Row)| {
             (row.tau, row.w, row.t_open, set.signature_len()) == (tau, w, t_open, bytes)
@@ -173,9 +182,12 @@ pub fn points(series: &Series, workload: &Workload, sets: &[Scheme]) -> Vec<Poin
         points.extend(considered);
     }
     for point in points.iter_mut().filter(|_| args.measure) {
-        let parameters = point.w.and_then(|w| parameters(series, point.tau, w, point.t_open));
-        let grinds = point.expected_tries > 1.0;
-        point.set_measured(measure(workload, &parameters.expect("it was checked"), grinds));
+        let (tau, w) = (point.tau, point.w.expect("it is one of these"));
+        let parameters = parameters(series, tau, w, point.t_open).expect("it was checked");
+        let (times, tries) = measure(workload, &parameters, point.expected_tries);
+        // On a busy machine a try may have been priced too high to be taken off in full.
+        let missing = explorer.costs.grinding(tau, w, point.expected_tries - tries).sign;
+        point.set_measured(Times { sign: times.sign + missing.max(-times.sign / 2.0), ..times });
     }
     points
 }
