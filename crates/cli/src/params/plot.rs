@@ -65,12 +65,14 @@ fn panel(
         let values = || points.iter().map(place).map(axis);
         values().fold(f64::INFINITY, f64::min) / margin..values().fold(0.0, f64::max) * margin
     };
-    let mut chart =
-        ChartBuilder::on(area)
-            .margin(16)
-            .x_label_area_size(44)
-            .y_label_area_size(56)
-            .build_cartesian_2d(range(|at| at.0, 1.05), range(|at| at.1, 1.6).log_scale())?;
+    // A logarithmic axis is labelled only at powers of ten, so it ends at two of them.
+    let millis = range(|at| at.1, 1.1);
+    let decades = 10_f64.powf(millis.start.log10().floor())..10_f64.powf(millis.end.log10().ceil());
+    let mut chart = ChartBuilder::on(area)
+        .margin(16)
+        .x_label_area_size(44)
+        .y_label_area_size(56)
+        .build_cartesian_2d(range(|at| at.0, 1.05), decades.log_scale())?;
     chart
         .configure_mesh()
         .x_desc("signature (bytes)")
