@@ -2,6 +2,7 @@
 
 use aes::cipher::{BlockCipherEncrypt, KeyInit};
 use mpcith_field::Backend;
+use mpcith_field::fold::{Fold, Xor};
 use mpcith_symmetric::keccak::{Mode, Output, Part, Sponge, absorb_each};
 use mpcith_symmetric::prg::{BigEndianStream, Counter, Prg};
 use mpcith_symmetric::{ccr, rijndael::Schedules};
@@ -198,6 +199,48 @@ fn a_stream_in_pieces_is_counter_mode_from_zero() {
             for len in PIECES.repeat(3) {
                 assert_eq!(&stream.next(len)[..len], Vec::from_iter(expected.by_ref().take(len)));
             }
+        }
+    }
+}
+
+#[test]
+fn the_ccr_hash_is_its_definition() {
+    for (backend, len) in Backend::code_paths().flat_map(|b| [16, 24, 32].map(|len| (b, len))) {
+        let schedule = Schedules::new(backend, &bytes(len, len), len, len);
+        for count in [1, 3, 8, 32, 43] {
+            let inputs = bytes(count, count * len);
+            let mut sigmas = inputs.clone();
+            ccr::sigma(len, &inputs, &mut sigmas);
+            let mut blocks = sigmas.clone();
+            schedule.cipher(0).encrypt(&mut blocks);
+            let hashes: Vec<_> = blocks.iter().zip(&sigmas).map(|(a, b)| a ^ b).collect();
+            let mut out = vec![0; 2 * inputs.len()];
+            ccr::hash(schedule.cipher(0), &inputs, &mut out, len);
+            assert_eq!(out, [hashes.clone(), vec![0; inputs.len()]].concat());
+            ccr::children(schedule.cipher(0), &inputs, &mut out);
+            for ((pair, hash), x) in
+                out.chunks(2 * len).zip(hashes.chunks(len)).zip(inputs.chunks(len))
+            {
+                let sibling = hash.iter().zip(x).map(|(a, b)| a ^ b);
+                assert_eq!(pair, Vec::from_iter(hash.iter().copied().chain(sibling)));
+            }
+        }
+    }
+}
+
+#[test]
+fn folding_seeds_is_folding_their_streams() {
+    for (backend, size) in Backend::code_paths().flat_map(|b| [16, 24, 32].map(|size| (b, size))) {
+        for (len, count) in [(20, 2), (70, 16), (128, 256)] {
+            let prg = Prg::new(backend, size, Counter::Tweaked, &IV, len).with_tweak(7);
+            let (seeds, mut rows) =
+                (bytes(len, count * size), vec![0; count.max(Prg::FOLD_ROWS) * 128]);
+            let [mut direct, mut stepwise] = [0; 2].map(|_| Fold::<Xor>::new(10, 128));
+            prg.fold(&seeds, 512, &mut direct, &mut rows[..Prg::FOLD_ROWS * 128]);
+            prg.expand(&seeds, &mut rows, 128);
+            stepwise.push(backend, 512, &mut rows[..count * 128]);
+            assert_eq!(direct.total()[..len], stepwise.total()[..len]);
+            (0..10).for_each(|bit| assert_eq!(direct.side(bit)[..len], stepwise.side(bit)[..len]));
         }
     }
 }

@@ -5,6 +5,7 @@ use core::borrow::Borrow;
 use core::ops::Range;
 
 use mpcith_field::bits::xor_into;
+use mpcith_field::dispatch;
 
 use super::{Role, Values};
 
@@ -81,10 +82,11 @@ impl Values {
         if !out.hashes("accumulate", &[self], steps.as_flattened(), &(width as u64).to_le_bytes()) {
             let bytes = width * self.field.size();
             for p in 0..out.plane_count() {
-                for [to, from] in steps {
-                    let (earlier, later) = out.plane_mut(p).split_at_mut(to * bytes);
+                let plane = out.plane_mut(p);
+                dispatch!(self.field.backend(), _ => for [to, from] in steps {
+                    let (earlier, later) = plane.split_at_mut(to * bytes);
                     xor_into(&mut later[..bytes], &earlier[from * bytes..]);
-                }
+                });
             }
         }
         out

@@ -47,9 +47,9 @@ const fn sigma_shuffles(block_len: usize) -> [[[u8; 16]; 2]; 2] {
     sources
 }
 
-/// The blocks of `L` bytes that are in flight together.
-const fn group<V: AesBlocks, const L: usize>() -> usize {
-    WIDTH / L.div_ceil(16) * V::LANES
+/// The blocks of `L` bytes that `W` vectors hold.
+const fn group<V: AesBlocks, const L: usize, const W: usize>() -> usize {
+    W / L.div_ceil(16) * V::LANES
 }
 
 /// Where vector `v` starts, among blocks that are `stride` apart.
@@ -60,9 +60,12 @@ fn place<V: AesBlocks, const L: usize>(v: usize, stride: usize) -> usize {
 }
 
 #[inline(always)]
-fn load<V: AesBlocks, const L: usize>(isa: impl Isa<Blocks = V>, blocks: &[u8]) -> [V; WIDTH] {
-    let blocks = &blocks[..group::<V, L>() * L];
-    let mut state = [isa.splat_block(&[0; 16]); WIDTH];
+fn load<V: AesBlocks, const L: usize, const W: usize>(
+    isa: impl Isa<Blocks = V>,
+    blocks: &[u8],
+) -> [V; W] {
+    let blocks = &blocks[..group::<V, L, W>() * L];
+    let mut state = [isa.splat_block(&[0; 16]); W];
     for (v, vector) in state.iter_mut().enumerate() {
         let input = &blocks[place::<V, L>(v, L)..];
         *vector = if L == 16 { isa.load_blocks(input) } else { isa.gather_blocks(input, L) };
@@ -71,7 +74,11 @@ fn load<V: AesBlocks, const L: usize>(isa: impl Isa<Blocks = V>, blocks: &[u8]) 
 }
 
 #[inline(always)]
-fn store<V: AesBlocks, const L: usize>(state: &[V; WIDTH], out: &mut [u8], stride: usize) {
+fn store<V: AesBlocks, const L: usize, const W: usize>(
+    state: &[V; W],
+    out: &mut [u8],
+    stride: usize,
+) {
     for (v, vector) in state.iter().enumerate() {
         let out = &mut out[place::<V, L>(v, stride)..];
         if L == 16 && stride == L { vector.store(out) } else { vector.scatter(out, stride) }
@@ -79,11 +86,11 @@ fn store<V: AesBlocks, const L: usize>(state: &[V; WIDTH], out: &mut [u8], strid
 }
 
 #[inline(always)]
-fn encrypt<V: AesBlocks, const L: usize>(
+fn encrypt<V: AesBlocks, const L: usize, const W: usize>(
     isa: impl Isa<Blocks = V>,
     round_keys: &[[u8; L]],
-    mut state: [V; WIDTH],
-) -> [V; WIDTH] {
+    mut state: [V; W],
+) -> [V; W] {
     let [first, middle @ .., last] = round_keys else {
         unreachable!("there are ten rounds or more")
     };
@@ -91,16 +98,16 @@ fn encrypt<V: AesBlocks, const L: usize>(
         *vector = *vector ^ isa.splat_block(array(first, v % 2 * (L - 16)));
     }
     for key in middle {
-        round::<V, L, false>(isa, &mut state, key);
+        round::<V, L, W, false>(isa, &mut state, key);
     }
-    round::<V, L, true>(isa, &mut state, last);
+    round::<V, L, W, true>(isa, &mut state, last);
     state
 }
 
 #[inline(always)]
-fn round<V: AesBlocks, const L: usize, const LAST: bool>(
+fn round<V: AesBlocks, const L: usize, const W: usize, const LAST: bool>(
     isa: impl Isa<Blocks = V>,
-    state: &mut [V; WIDTH],
+    state: &mut [V; W],
     key: &[u8; L],
 ) {
     let shuffles = const { &wide_shuffles(if L > 16 { L } else { 32 }) };
@@ -126,9 +133,15 @@ pub(crate) fn encrypt_blocks<V: AesBlocks, const L: usize>(
 ) {
     in_groups::<MAX_GROUP>(
         blocks,
-        group::<V, L>() * L,
+        group::<V, L, WIDTH>() * L,
         #[inline(always)]
-        |blocks| store::<V, L>(&encrypt(isa, round_keys, load::<V, L>(isa, blocks)), blocks, L),
+        |blocks| {
+            store::<V, L, WIDTH>(
+                &encrypt(isa, round_keys, load::<V, L, WIDTH>(isa, blocks)),
+                blocks,
+                L,
+            )
+        },
     );
 }
 
@@ -142,17 +155,21 @@ pub(crate) fn encrypt_counters<V: AesBlocks>(
     out: &mut [u8],
 ) {
     let offsets: [_; MAX_GROUP / 16] = core::array::from_fn(|n| (n as u128).to_be_bytes());
-    let (offsets, group) = (load::<V, 16>(isa, offsets.as_flattened()), group::<V, 16>());
+    let (offsets, group) =
+        (load::<V, 16, WIDTH>(isa, offsets.as_flattened()), group::<V, 16, WIDTH>());
     for (out, n) in out.chunks_exact_mut(16 * group).zip((first..).step_by(group)) {
         let (mut state, base) = (offsets, isa.splat_block(&u128::from(n).to_be_bytes()));
         for vector in &mut state {
             *vector = *vector ^ base;
         }
-        store::<V, 16>(&encrypt(isa, round_keys, state), out, 16);
+        store::<V, 16, WIDTH>(&encrypt(isa, round_keys, state), out, 16);
     }
 }
 
 /// Writes `H(x)` for each input `x`, `stride` apart, and with `and_sibling`, `H(x) ⊕ x` after it.
+///
+/// The top of a tree has few nodes to a key, so what is left of the inputs goes two vectors at a
+/// time, and only the last of those on a copy.
 #[inline(always)]
 pub(crate) fn ccr_hash<V: AesBlocks, const L: usize>(
     isa: impl Isa<Blocks = V>,
@@ -162,46 +179,59 @@ pub(crate) fn ccr_hash<V: AesBlocks, const L: usize>(
     stride: usize,
     and_sibling: bool,
 ) {
-    let (shuffles, group) = (const { &sigma_shuffles(L) }, group::<V, L>());
-    let mut staged = None;
-    for (n, inputs) in inputs.chunks(group * L).enumerate() {
-        let (out, count) = (&mut out[n * group * stride..], inputs.len() / L);
-        let (from, to, to_stride) = if count == group {
-            (inputs, &mut *out, stride)
-        } else {
-            let (from, to) = staged.insert([0; 3 * MAX_GROUP]).split_at_mut(MAX_GROUP);
-            from[..inputs.len()].copy_from_slice(inputs);
-            (&*from, to, 2 * L)
-        };
-
-        let x = load::<V, L>(isa, from);
-        let mut sigma = x;
-        for (v, vector) in sigma.iter_mut().enumerate() {
-            let (a, b, half) = if L == 16 { (x[v], x[v], 0) } else { (x[v & !1], x[v | 1], v % 2) };
-            let [from_a, from_b] = &shuffles[half];
-            *vector = a.shuffle(isa.splat_block(from_a)) ^ b.shuffle(isa.splat_block(from_b));
-        }
-        let mut hashes = encrypt(isa, round_keys, sigma);
-        for v in 0..WIDTH {
-            hashes[v] = hashes[v] ^ sigma[v];
-        }
-        store::<V, L>(black_box(&hashes), to, to_stride);
-        if and_sibling {
-            for v in 0..WIDTH {
-                hashes[v] = hashes[v] ^ x[v];
+    const PAIR: usize = 2 * 16 * MAX_BLOCK_LANES;
+    let (wide, narrow) = (group::<V, L, WIDTH>(), group::<V, L, 2>());
+    let (count, mut done) = (inputs.len() / L, 0);
+    while count - done >= wide {
+        let (from, to) = (&inputs[done * L..], &mut out[done * stride..]);
+        ccr_group::<V, L, WIDTH>(isa, round_keys, from, to, stride, and_sibling);
+        done += wide;
+    }
+    while count - done >= narrow {
+        let (from, to) = (&inputs[done * L..], &mut out[done * stride..]);
+        ccr_group::<V, L, 2>(isa, round_keys, from, to, stride, and_sibling);
+        done += narrow;
+    }
+    if done < count {
+        let mut staged = [0; 3 * PAIR];
+        let (from, to) = staged.split_at_mut(PAIR);
+        from[..(count - done) * L].copy_from_slice(&inputs[done * L..]);
+        ccr_group::<V, L, 2>(isa, round_keys, from, to, 2 * L, true);
+        for (i, [hash, sibling]) in (done..count).zip(to.as_chunks::<L>().0.as_chunks().0) {
+            out[i * stride..][..L].copy_from_slice(hash);
+            if and_sibling {
+                out[i * stride + L..][..L].copy_from_slice(sibling);
             }
-            store::<V, L>(&hashes, &mut to[L..], to_stride);
         }
+        wipe(&mut staged);
+    }
+}
 
-        if let Some(staged) = &mut staged {
-            let results = staged[MAX_GROUP..].as_chunks::<L>().0.as_chunks::<2>().0;
-            for (i, [hash, sibling]) in results[..count].iter().enumerate() {
-                out[i * stride..][..L].copy_from_slice(hash);
-                if and_sibling {
-                    out[i * stride + L..][..L].copy_from_slice(sibling);
-                }
-            }
-            wipe(staged);
+#[inline(always)]
+fn ccr_group<V: AesBlocks, const L: usize, const W: usize>(
+    isa: impl Isa<Blocks = V>,
+    round_keys: &[[u8; L]],
+    inputs: &[u8],
+    out: &mut [u8],
+    stride: usize,
+    and_sibling: bool,
+) {
+    let (x, shuffles) = (load::<V, L, W>(isa, inputs), const { &sigma_shuffles(L) });
+    let mut sigma = x;
+    for (v, vector) in sigma.iter_mut().enumerate() {
+        let (a, b, half) = if L == 16 { (x[v], x[v], 0) } else { (x[v & !1], x[v | 1], v % 2) };
+        let [from_a, from_b] = &shuffles[half];
+        *vector = a.shuffle(isa.splat_block(from_a)) ^ b.shuffle(isa.splat_block(from_b));
+    }
+    let mut hashes = encrypt(isa, round_keys, sigma);
+    for v in 0..W {
+        hashes[v] = hashes[v] ^ sigma[v];
+    }
+    store::<V, L, W>(black_box(&hashes), out, stride);
+    if and_sibling {
+        for v in 0..W {
+            hashes[v] = hashes[v] ^ x[v];
         }
+        store::<V, L, W>(&hashes, &mut out[L..], stride);
     }
 }
