@@ -65,9 +65,10 @@ fn panel(
         let values = || points.iter().map(place).map(axis);
         values().fold(f64::INFINITY, f64::min) / margin..values().fold(0.0, f64::max) * margin
     };
-    // A logarithmic axis is labelled only at powers of ten, so it ends at two of them.
+    // A logarithmic axis is labelled only at powers of ten, so it ends just past two of them.
     let millis = range(|at| at.1, 1.1);
-    let decades = 10_f64.powf(millis.start.log10().floor())..10_f64.powf(millis.end.log10().ceil());
+    let decades = 10_f64.powf(millis.start.log10().floor() - 0.01)
+        ..10_f64.powf(millis.end.log10().ceil() + 0.01);
     let mut chart = ChartBuilder::on(area)
         .margin(16)
         .x_label_area_size(44)
