@@ -9,18 +9,16 @@ const LANES: usize = 32;
 type Lanes = [u16; LANES];
 
 /// A field whose sums of products can wait to be reduced.
-///
-/// A sum may take several passes over its terms, counted down, each for a part of every `b`.
 pub(super) trait Lazy: Field {
     type Sum: Copy;
     const ZERO: Self::Sum;
     /// The most products in a sum.
     const TERMS: usize;
+    /// The sums that fit in registers together.
+    const SUMS: usize;
 
-    /// The passes that are needed if no `b` has a bit that the result of `bits` lacks.
-    fn passes(bits: impl FnOnce() -> u32) -> usize;
-    fn next_pass(sum: &mut Self::Sum);
-    fn add_product(sum: &mut Self::Sum, a: &Lanes, b: &Lanes, pass: usize);
+    /// The work on `a` alone is shared among calls that have the same one.
+    fn add_product(sum: &mut Self::Sum, a: &Lanes, b: &Lanes);
     fn add_to(out: &mut [Self::Element; LANES], sum: &Self::Sum);
 }
 
@@ -29,17 +27,10 @@ impl Lazy for Gf251 {
     type Sum = [Lanes; 2];
     const ZERO: Self::Sum = [[0; LANES]; 2];
     const TERMS: usize = 256;
+    const SUMS: usize = 4;
 
     #[inline(always)]
-    fn passes(_: impl FnOnce() -> u32) -> usize {
-        1
-    }
-
-    #[inline(always)]
-    fn next_pass(_: &mut Self::Sum) {}
-
-    #[inline(always)]
-    fn add_product([whole, high]: &mut Self::Sum, a: &Lanes, b: &Lanes, _: usize) {
+    fn add_product([whole, high]: &mut Self::Sum, a: &Lanes, b: &Lanes) {
         for l in 0..LANES {
             let product = a[l].wrapping_mul(b[l]);
             whole[l] = whole[l].wrapping_add(product);
@@ -58,33 +49,35 @@ impl Lazy for Gf251 {
     }
 }
 
-/// Horner's rule over the bits of `b`, so that all terms share the doublings.
 impl Lazy for Gf2048 {
-    type Sum = Lanes;
-    const ZERO: Lanes = [0; LANES];
+    /// For each bit, the sum of the `b` whose `a` has that bit. So all terms share the doublings.
+    type Sum = [Lanes; 11];
+    const ZERO: Self::Sum = [[0; LANES]; 11];
     const TERMS: usize = usize::MAX;
+    const SUMS: usize = 2;
 
     #[inline(always)]
-    fn passes(bits: impl FnOnce() -> u32) -> usize {
-        (bits() | 1).ilog2() as usize + 1
-    }
-
-    #[inline(always)]
-    fn next_pass(sum: &mut Lanes) {
-        sum.iter_mut().for_each(|lane| *lane = Self::double(*lane));
-    }
-
-    #[inline(always)]
-    fn add_product(sum: &mut Lanes, a: &Lanes, b: &Lanes, pass: usize) {
-        for l in 0..LANES {
-            sum[l] ^= a[l] & Self::bit_mask(b[l], pass);
+    fn add_product(sum: &mut Self::Sum, a: &Lanes, b: &Lanes) {
+        macro_rules! unrolled {
+            ($($bit:literal)*) => {$(
+                for l in 0..LANES {
+                    sum[$bit][l] ^= b[l] & Self::bit_mask(a[l], $bit);
+                }
+            )*};
         }
+        unrolled!(0 1 2 3 4 5 6 7 8 9 10);
     }
 
+    /// The sum has 21 bits, and `x^11 = x^2 + 1` brings the upper ten down in two steps.
     #[inline(always)]
-    fn add_to(out: &mut Lanes, sum: &Lanes) {
+    fn add_to(out: &mut Lanes, sum: &Self::Sum) {
         for l in 0..LANES {
-            out[l] ^= sum[l];
+            let (mut low, mut high) = (0, 0);
+            for (bit, part) in sum.iter().enumerate() {
+                (low, high) = (low ^ part[l] << bit, high ^ part[l] >> (11 - bit));
+            }
+            high ^= high >> 9;
+            out[l] ^= (low ^ high ^ high << 2) & 0x7ff;
         }
     }
 }
@@ -99,12 +92,11 @@ fn load<F: Field>(elements: &[F::Element], at: usize) -> Lanes {
 }
 
 /// A matrix, whose entry `n` is that of input `n / outputs` and output `n % outputs`.
-trait Matrix<F: Lazy>: Copy {
-    fn passes(self) -> usize;
-    fn add_term(self, sum: &mut F::Sum, entry: usize, lane: usize, value: &Lanes, pass: usize);
+trait Matrix<F: Field>: Copy {
+    /// Entries `first..first + O`.
+    fn entries<const O: usize>(self, first: usize, lane: usize) -> [Lanes; O];
 }
 
-/// Public entries.
 #[derive(Clone, Copy)]
 struct Shared<'a, E>(&'a [E]);
 
@@ -112,27 +104,25 @@ struct Shared<'a, E>(&'a [E]);
 #[derive(Clone, Copy)]
 struct PerLane<'a, E>(&'a [E], usize);
 
-impl<F: Lazy> Matrix<F> for Shared<'_, F::Element> {
+impl<F: Field> Matrix<F> for Shared<'_, F::Element> {
     #[inline(always)]
-    fn passes(self) -> usize {
-        F::passes(|| self.0.iter().fold(0, |bits, &entry| bits | entry.into()))
-    }
-
-    #[inline(always)]
-    fn add_term(self, sum: &mut F::Sum, entry: usize, _: usize, value: &Lanes, pass: usize) {
-        F::add_product(sum, value, &[self.0[entry].into() as u16; LANES], pass);
+    fn entries<const O: usize>(self, first: usize, _: usize) -> [Lanes; O] {
+        let (column, mut entries) = (&self.0[first..first + O], [[0; LANES]; O]);
+        for o in 0..O {
+            entries[o] = [column[o].into() as u16; LANES];
+        }
+        entries
     }
 }
 
-impl<F: Lazy> Matrix<F> for PerLane<'_, F::Element> {
+impl<F: Field> Matrix<F> for PerLane<'_, F::Element> {
     #[inline(always)]
-    fn passes(self) -> usize {
-        F::passes(|| F::ORDER - 1)
-    }
-
-    #[inline(always)]
-    fn add_term(self, sum: &mut F::Sum, entry: usize, lane: usize, value: &Lanes, pass: usize) {
-        F::add_product(sum, &load::<F>(self.0, entry * self.1 + lane), value, pass);
+    fn entries<const O: usize>(self, first: usize, lane: usize) -> [Lanes; O] {
+        let mut entries = [[0; LANES]; O];
+        for (o, entry) in entries.iter_mut().enumerate() {
+            *entry = load::<F>(self.0, (first + o) * self.1 + lane);
+        }
+        entries
     }
 }
 
@@ -143,6 +133,13 @@ pub(super) fn add_scaled<F: Lazy>(
     inputs: usize,
     input: &[F::Element],
 ) {
+    if matrix == [F::element(1)] {
+        return dispatch!(grid.backend, _ => {
+            for (out, &input) in out.iter_mut().zip(input) {
+                *out = F::add(*out, input);
+            }
+        });
+    }
     let job = Product { grid, matrix: Shared(matrix), inputs, outputs: matrix.len() / inputs };
     dispatch!(grid.backend, _ => job.run::<F>(out, input));
 }
@@ -172,21 +169,23 @@ impl<M> Product<M> {
     where
         M: Matrix<F>,
     {
-        let (Grid { lanes, stride, .. }, passes) = (self.grid, self.matrix.passes());
+        let Grid { lanes, stride, .. } = self.grid;
         let vectors = input.chunks_exact(self.inputs * stride);
         for (input, out) in vectors.zip(out.chunks_exact_mut(self.outputs * stride)) {
             for lane in (0..lanes).step_by(LANES) {
-                for first in (0..self.outputs - 1).step_by(2) {
-                    self.block::<F, 2>(out, input, first, lane, passes);
-                }
-                if self.outputs % 2 == 1 {
-                    self.block::<F, 1>(out, input, self.outputs - 1, lane, passes);
+                let mut first = 0;
+                while first < self.outputs {
+                    first += match (self.outputs - first >= F::SUMS, F::SUMS) {
+                        (true, 4) => self.block::<F, 4>(out, input, first, lane),
+                        (true, _) => self.block::<F, 2>(out, input, first, lane),
+                        (false, _) => self.block::<F, 1>(out, input, first, lane),
+                    };
                 }
             }
         }
     }
 
-    /// Outputs `first..first + O`, which share the work on an input.
+    /// Outputs `first..first + O`.
     #[inline(always)]
     fn block<F: Lazy, const O: usize>(
         &self,
@@ -194,22 +193,18 @@ impl<M> Product<M> {
         input: &[F::Element],
         first: usize,
         lane: usize,
-        passes: usize,
-    ) where
+    ) -> usize
+    where
         M: Matrix<F>,
     {
         let (stride, mut start) = (self.grid.stride, 0);
         while start < self.inputs {
             let (mut sums, end) = ([F::ZERO; O], start + (self.inputs - start).min(F::TERMS));
-            for pass in (0..passes).rev() {
-                for sum in &mut sums {
-                    F::next_pass(sum);
-                }
-                for i in start..end {
-                    let value = load::<F>(input, i * stride + lane);
-                    for (o, sum) in sums.iter_mut().enumerate() {
-                        self.matrix.add_term(sum, i * self.outputs + first + o, lane, &value, pass);
-                    }
+            for i in start..end {
+                let value = load::<F>(input, i * stride + lane);
+                let entries = self.matrix.entries::<O>(i * self.outputs + first, lane);
+                for o in 0..O {
+                    F::add_product(&mut sums[o], &value, &entries[o]);
                 }
             }
             for (o, sum) in sums.iter().enumerate() {
@@ -217,6 +212,7 @@ impl<M> Product<M> {
             }
             start = end;
         }
+        O
     }
 }
 
