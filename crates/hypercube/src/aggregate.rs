@@ -6,8 +6,8 @@ use core::ops::Range;
 use mpcith_commit::{Forest, Leaves};
 use mpcith_field::fold::{Fold, Xor};
 use mpcith_field::small::Gf251;
-use mpcith_field::{Backend, Secret, ct, dispatch};
-use mpcith_symmetric::keccak::{Output, Sponge, absorb_each};
+use mpcith_field::{Backend, Secret, ct, dispatch, expect_heap};
+use mpcith_symmetric::keccak::{Output, Sponge, absorb_each, finish_each};
 
 use crate::format::leaf;
 use crate::{Aux, Group, Session};
@@ -40,6 +40,7 @@ pub(crate) struct Aggregate {
 /// Aggregates all repetitions, in runs.
 pub(crate) fn aggregate(session: &Session, forest: &Forest, role: Role) -> Vec<Aggregate> {
     let total = session.cube.repetitions;
+    expect_heap(working_set(session));
     let run = |n: usize, runs: usize| {
         Aggregator::new(session, role, n * total / runs..(n + 1) * total / runs).run(forest)
     };
@@ -52,6 +53,16 @@ pub(crate) fn aggregate(session: &Session, forest: &Forest, role: Role) -> Vec<A
         return (0..runs).into_par_iter().map(|n| run(n, runs)).collect();
     }
     (0..runs).map(|n| run(n, runs)).collect()
+}
+
+/// Roughly the heap that a proof needs: its shares, the commitments that it keeps, and a batch.
+fn working_set(session: &Session) -> usize {
+    let Session { cube, protocol, format, .. } = session;
+    let leaves = cube.repetitions * cube.leaves();
+    let kept = if format.repetition_hash(0).is_none() { leaves } else { 0 };
+    cube.repetitions * cube.executions() * protocol.layout().stride()
+        + kept * 2 * session.seed_len()
+        + leaves.min(2048) * 128
 }
 
 /// A [`Fold`] in either group.
@@ -109,9 +120,7 @@ impl Collector {
         match self {
             Self::Hashed(sponges) => {
                 let mut digests = vec![0; sponges.len() * digest_len];
-                for (sponge, digest) in sponges.iter().zip(digests.chunks_exact_mut(digest_len)) {
-                    sponge.finish(digest);
-                }
+                finish_each(&sponges, &mut digests);
                 digests
             }
             Self::Kept(lists) => lists.concat(),

@@ -46,6 +46,11 @@ impl Session {
             let repetitions = n * together..n * together + shares.len() / executions;
             let challenges = &challenges[scaled(&repetitions, layout.challenge)];
             self.execute_some(repetitions, shares, challenges, hidden, &mut executed);
+            if n == 0 {
+                // The record of a flat proof is large, and growing would double it.
+                let rest = self.cube.repetitions.saturating_sub(together);
+                executed.record.reserve_exact(executed.record.len() / together * rest);
+            }
         }
         executed
     }

@@ -112,7 +112,8 @@ impl AfterRound1 {
 
     /// Round 3, for the challenges that grow from `seed`.
     pub fn execute(self, seed: &[u8]) -> AfterRound3 {
-        let Self { session, trees, aggregates } = self;
+        let Self { session, trees, mut aggregates } = self;
+        aggregates.iter_mut().for_each(|run| run.commitments = Vec::new());
         let challenges = session.format.challenges(seed);
         let executed = session.execute(&aggregates, &challenges, None);
         let aux = Secret::concat(&aggregates.iter().map(|run| &run.aux[..]).collect::<Vec<_>>());

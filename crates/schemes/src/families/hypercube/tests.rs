@@ -136,3 +136,19 @@ fn nothing_may_follow_or_be_missing() {
         }
     }
 }
+
+#[test]
+#[cfg(feature = "parallel")]
+fn threads_change_no_byte() {
+    for (scheme, _) in figures().filter(|(s, f)| s.level() == 1 && f.cube().depth() == 8) {
+        let key = key_of(scheme.name());
+        let key = key.secret.hypercube().unwrap();
+        let [one, two, many] = [1, 2, 40].map(|threads| {
+            let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+            let signature = pool.install(|| sign(key, 1));
+            assert!(pool.install(|| verify(&key.public, &signature)).is_ok(), "{scheme}");
+            signature
+        });
+        assert!(one == two && one == many, "{scheme}");
+    }
+}
