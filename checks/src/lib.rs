@@ -1,4 +1,4 @@
-//! What the programs here and the fuzz targets share.
+//! What the programs here share.
 #![no_std]
 
 use mpcith::Scheme;

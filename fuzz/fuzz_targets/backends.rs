@@ -2,12 +2,13 @@
 //! four its sizes, and the rest is its data.
 #![cfg_attr(fuzzing, no_main)]
 
+use std::collections::HashSet;
 use std::sync::LazyLock;
 
 use mpcith::signature::{Signer, Verifier};
 use mpcith::{AnySigningKey, Backend};
 use mpcith_field::gf2::Field;
-use mpcith_fuzz::{key, pick};
+use mpcith_fuzz::{key, pick, quick_sets};
 use mpcith_symmetric::keccak::{Mode, Output, Part, Sponge};
 use mpcith_symmetric::prg::{Counter, Prg};
 use mpcith_symmetric::rijndael::Schedules;
@@ -69,10 +70,13 @@ fn products(backend: Backend, input: &Input) -> Vec<u8> {
     out
 }
 
+static KEYS: LazyLock<Vec<AnySigningKey>> = LazyLock::new(|| {
+    let mut families = HashSet::new();
+    quick_sets().filter(|set| set.level() == 1 && families.insert(set.family())).map(key).collect()
+});
+
 /// Signs the data, flips a bit, and gives the signature and the verdict on it.
 fn signature(backend: Backend, input: &Input) -> Vec<u8> {
-    static KEYS: LazyLock<Vec<AnySigningKey>> =
-        LazyLock::new(|| mpcith_checks::samples().map(key).collect());
     let [set, low, high, bit] = input.sizes;
     let key = KEYS[set % KEYS.len()].clone().with_backend(backend);
     let mut bytes = Vec::from(key.sign(input.data));
@@ -89,7 +93,7 @@ const KERNELS: [Kernel; 5] = [keccak, prg, rijndael, products, signature];
 
 fn seeds() -> Vec<Vec<u8>> {
     let kernels = (0..4).flat_map(|kernel| (0..6).map(move |size| [kernel, size, 9, 40, 77]));
-    let signatures = mpcith_checks::samples().zip(0..).map(|(_, set)| [4, set, 0, 0, 0]);
+    let signatures = (0..KEYS.len() as u8).map(|set| [4, set, 0, 0, 0]);
     kernels.chain(signatures).map(|head| head.into_iter().chain(0..99).collect()).collect()
 }
 
