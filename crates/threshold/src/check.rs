@@ -2,15 +2,17 @@
 //! Gilboa and Ishai (Crypto 2019) and Goyal and Song (ePrint 2020/134).
 //!
 //! A random combination in a 31-bit field would miss one cheat in 2^31, so the challenges lie in
-//! K = F_p\[X\] / (X^4 - 3). Wrong tuples among L pass with probability about (2 log L + 3) / 2^124
-//! for each transcript that a cheater tries. Every challenge is a hash of all values opened so far.
+//! K = F_p\[X\] / (X^4 - 3). A step of k pieces lets wrong tuples through with probability
+//! (2k - 2) / |K|, which adds up to under 2^-117 for each transcript that a cheater tries.
+//! Every challenge is a hash of all values opened so far.
 
 use core::array::from_fn;
+use core::iter::successors;
 
 use mpcith_field::{Backend, Secret};
 use mpcith_xmss::field::Fp;
 use mpcith_xmss::prf::{digest, expand};
-use mpcith_xmss::vector::{add_combination, add_product, dot, sub};
+use mpcith_xmss::vector::{add_combination, add_product, dot};
 
 use crate::attempt::Attempt;
 use crate::error::{Error, Result};
@@ -21,6 +23,19 @@ use crate::stream::{Streams, TILE};
 type K = [Fp; 4];
 /// A vector over K, coefficient by coefficient.
 type Vector = [Secret<Fp>; 4];
+
+const MAX_PIECES: usize = 8;
+
+/// The number and the length of a vector's pieces. More pieces save rounds and cost products.
+fn cut(len: usize) -> (usize, usize) {
+    let k = if len > 1 << 15 { 2 } else { MAX_PIECES.min(len) };
+    (k, len.div_ceil(k))
+}
+
+/// The rounds of checking that many tuples.
+pub fn rounds(count: usize) -> usize {
+    2 + successors(Some(count), |&len| (len > 1).then(|| cut(len).1)).count()
+}
 
 /// X^(i + j) is this times X^((i + j) mod 4).
 fn wrap(i: usize, j: usize) -> Fp {
@@ -47,27 +62,31 @@ pub fn tuples(attempt: &mut Attempt, a: &[Fp], b: &[Fp], c: &[Fp]) -> Result<()>
     let (mut u, mut w, mut z) = one_claim(attempt, a, b, c);
     let backend = attempt.session.backend;
 
-    // Halve the claim <u, w> = z. With u(X) = u_low + X du, and w(X) likewise, H = <u(X), w(X)>
-    // has degree 2. Its constant and leading coefficients and H(0) + H(1) = z determine it.
+    // Shorten the claim <u, w> = z. Cut both into k pieces, and let u(X) be the sum of u_i X^i and
+    // w(X) that of w_j X^(k - 1 - j). The middle coefficient of H = <u(X), w(X)> is then z. Fix
+    // the others, and go on with <u(e), w(e)> = H(e) for a challenge e.
     let mut len = a.len();
     while len > 1 {
-        let half = len.div_ceil(2);
-        for x in u.iter_mut().chain(&mut w) {
-            x[len] = Fp::ZERO;
-            let (low, high) = x.split_at_mut(half);
-            sub(&mut high[..half], low);
+        let (k, piece) = cut(len);
+        u.iter_mut().chain(&mut w).for_each(|x| x[len..k * piece].fill(Fp::ZERO));
+        let mut h = Secret::<K>::zeroed(2 * k - 2);
+        for (i, j) in (0..k).flat_map(|i| (0..k).map(move |j| (i, j))).filter(|(i, j)| i != j) {
+            let at = i + k - 1 - j - usize::from(i > j);
+            h[at] = add(h[at], inner_product(backend, (&u, i * piece), (&w, j * piece), piece));
         }
-        let mut h = [0, half].map(|start| inner_product(backend, &u, &w, start, half));
         let e = reduce_and_draw(attempt, &mut h)?;
-        let [constant, leading] = h;
-        let linear = from_fn(|k| z[k] - constant[k] - constant[k] - leading[k]);
-        z = add(constant, mul(e, add(linear, mul(e, leading))));
-        fold(backend, &mut u, half, e);
-        fold(backend, &mut w, half, e);
-        len = half;
+        let (low, high) = h.split_at(k - 1);
+        z = low.iter().chain([&z]).chain(high).rfold([Fp::ZERO; 4], |sum, &x| add(x, mul(e, sum)));
+        let one = from_fn(|i| Fp::new((i == 0).into()));
+        let mut powers: Vec<_> = successors(Some(one), |&x| Some(mul(x, e))).take(k).collect();
+        fold(backend, &mut u, piece, &powers);
+        powers.reverse();
+        fold(backend, &mut w, piece, &powers);
+        len = piece;
     }
 
-    // Once more with random du and dw, so that what is opened says nothing of the tuples.
+    // Once more, with u + X du and w + X dw for random du and dw, so that what is opened says
+    // nothing of the tuples.
     let blinds = attempt.random(8);
     let [u, w] = [&u, &w].map(|x| from_fn(|k| x[k][0]));
     let [du, dw] = [0, 4].map(|at| from_fn(|k| blinds[at + k]));
@@ -82,11 +101,12 @@ pub fn tuples(attempt: &mut Attempt, a: &[Fp], b: &[Fp], c: &[Fp]) -> Result<()>
     if mul(u, w) == z { Ok(()) } else { Err(Error::BadTuples) }
 }
 
-/// u = a, w = r a + s b and z = <r, b> + <s, c>, for challenges r and s. Each vector has one
-/// spare place, for the zero that pads an odd length.
+/// u = a, w = r a + s b and z = <r, b> + <s, c>, for challenges r and s. Each vector has
+/// spare places, for the zeros that pad its last piece.
 fn one_claim(attempt: &Attempt, a: &[Fp], b: &[Fp], c: &[Fp]) -> (Vector, Vector, K) {
     let backend = attempt.session.backend;
-    let [mut u, mut w]: [Vector; 2] = from_fn(|_| from_fn(|_| Secret::zeroed(a.len() + 1)));
+    let [mut u, mut w]: [Vector; 2] =
+        from_fn(|_| from_fn(|_| Secret::zeroed(a.len() + MAX_PIECES)));
     u[0][..a.len()].copy_from_slice(a);
     let streams = Streams::new(backend, &digest("weights of tuples", &[&attempt.transcript]));
     let mut streams: [_; 8] = from_fn(|number| streams.get(number));
@@ -104,30 +124,36 @@ fn one_claim(attempt: &Attempt, a: &[Fp], b: &[Fp], c: &[Fp]) -> (Vector, Vector
     (u, w, z)
 }
 
-/// A share of degree 2f.
-fn inner_product(backend: Backend, u: &Vector, w: &Vector, start: usize, len: usize) -> K {
-    (start..start + len).step_by(TILE).fold([Fp::ZERO; 4], |sum, at| {
-        let tile = at..(start + len).min(at + TILE);
-        add(sum, product_of(|i, j| dot(backend, &u[i][tile.clone()], &w[j][tile.clone()])))
+/// A share, of degree 2f, of the product of the pieces that start at those places.
+fn inner_product(backend: Backend, u: (&Vector, usize), w: (&Vector, usize), len: usize) -> K {
+    (0..len).step_by(TILE).fold([Fp::ZERO; 4], |sum, at| {
+        let [u, w] =
+            [u, w].map(|(x, start)| x.each_ref().map(|x| &x[start..][at..len.min(at + TILE)]));
+        add(sum, product_of(|i, j| dot(backend, u[i], w[j])))
     })
 }
 
-/// Adds e times the second half to the first.
-fn fold(backend: Backend, x: &mut Vector, half: usize, e: K) {
-    let mut halves = x.each_mut().map(|x| x.split_at_mut(half));
-    let highs = halves.each_mut().map(|(_, high)| &*core::mem::take(high));
-    for at in (0..half).step_by(TILE) {
-        let tile = at..half.min(at + TILE);
-        for (k, (low, _)) in halves.iter_mut().enumerate() {
-            let term = |i: usize, j: usize| (wrap(i, j) * e[j], &highs[i][tile.clone()]);
-            let terms: [_; 4] = from_fn(|i| term(i, (4 + k - i) % 4));
-            add_combination(backend, &mut low[tile.clone()], &terms);
+/// Replaces the first piece by the sum of all, each times its weight.
+fn fold(backend: Backend, x: &mut Vector, piece: usize, weights: &[K]) {
+    let mut sums = Secret::zeroed(4 * TILE);
+    for at in (0..piece).step_by(TILE) {
+        let len = TILE.min(piece - at);
+        for (k, sum) in sums.chunks_mut(len).take(4).enumerate() {
+            let mut terms = Vec::with_capacity(4 * weights.len());
+            for (weight, start) in weights.iter().zip((at..).step_by(piece)) {
+                let pairs =
+                    (0..4).map(|i| (i, (4 + k - i) % 4)).filter(|&(_, j)| weight[j] != Fp::ZERO);
+                terms.extend(pairs.map(|(i, j)| (wrap(i, j) * weight[j], &x[i][start..][..len])));
+            }
+            sum.fill(Fp::ZERO);
+            add_combination(backend, sum, &terms);
         }
+        x.iter_mut().zip(sums.chunks(len)).for_each(|(x, sum)| x[at..][..len].copy_from_slice(sum));
     }
 }
 
-/// Fixes two coefficients of H, and only then draws the point at which it is tested.
-fn reduce_and_draw(attempt: &mut Attempt, coefficients: &mut [K; 2]) -> Result<K> {
+/// Fixes coefficients of H, and only then draws the point at which it is tested.
+fn reduce_and_draw(attempt: &mut Attempt, coefficients: &mut [K]) -> Result<K> {
     attempt.reduce(Kind::Fold, coefficients.as_flattened_mut())?;
     let mut e = [Fp::ZERO; 4];
     expand("point of the check", &[&attempt.transcript], &mut e);
@@ -151,7 +177,7 @@ mod tests {
     #[test]
     fn any_wrong_tuple_is_found_at_any_length() {
         let errors = |j: usize| [vec![(1, j, 1)], vec![(2, j, 1)], vec![(1, j, 1), (2, j, P - 1)]];
-        for len in [1, 2, 3, 5, TILE + 1, 2 * TILE + 3] {
+        for len in [1, 2, 9, TILE + 1, 32 * TILE + 3] {
             let cancelling = vec![(2, 0, 1), (2, len - 1, P - 1)];
             let cases = [0, len / 2, len - 1].into_iter().flat_map(errors);
             for errors in cases.chain([vec![]]).chain((len > 1).then_some(cancelling)) {

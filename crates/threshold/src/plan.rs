@@ -105,8 +105,8 @@ impl Plan {
         let (tuple_rounds, tuple_bytes, bytes_held) = match self.quorum.is_mode_a() {
             true => (1, epochs * sboxes * 4 * (n - 1), 12 + 4 * n + 4),
             false => {
-                let halvings = in_batch.next_power_of_two().ilog2();
-                (7 + u64::from(halvings), epochs * sboxes * 16 * (n - 1) / n, 48)
+                let rounds = 4 + crate::check::rounds(in_batch as usize) as u64;
+                (rounds, epochs * sboxes * 16 * (n - 1) / n, 48)
             }
         };
         let rounds = 4 + tuple_rounds + 28 * (self.params().base as u64 - 1);

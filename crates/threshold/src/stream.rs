@@ -1,11 +1,12 @@
 //! Uniform field elements from AES-256 in counter mode, and a fast hash of many elements.
 
-use mpcith_field::ct::declassify;
+use mpcith_field::ct::{declassify, declassify_slice};
 use mpcith_field::{Backend, Secret, dispatch};
 use mpcith_symmetric::keccak::{Mode, Output, Part, hash_many};
 use mpcith_symmetric::rijndael::{Cipher, Schedules};
 use mpcith_xmss::field::{Fp, P};
 use mpcith_xmss::prf::digest;
+use mpcith_xmss::vector;
 
 /// Long vectors are worked on in pieces of this many elements, which stay in the cache.
 pub const TILE: usize = 1024;
@@ -57,28 +58,17 @@ impl Stream<'_> {
     /// Fills at most a tile, using `4 * TILE` bytes of scratch. Only the last read of a stream may
     /// have a length that four does not divide.
     pub fn read(&mut self, scratch: &mut [u8], out: &mut [Fp]) {
-        let bytes = &mut scratch[..(4 * out.len()).next_multiple_of(128)];
-        dispatch!(self.backend, _ => {
-            self.main.fill(&mut bytes[..(4 * out.len()).next_multiple_of(16)]);
-            for (out, bytes) in out.chunks_mut(32).zip(bytes.as_chunks::<128>().0) {
-                let (mut words, mut too_large) = ([Fp::ZERO; 32], 0_u32);
-                for (i, (x, word)) in words.iter_mut().zip(bytes.as_chunks().0).enumerate() {
-                    let word = u32::from_le_bytes(*word) & (u32::MAX >> 1);
-                    too_large |= u32::from(word >= P) << i;
-                    *x = Fp::from_montgomery(word);
-                }
-                match <&mut [Fp; 32]>::try_from(&mut *out) {
-                    Ok(out) => *out = words,
-                    Err(_) => out.copy_from_slice(&words[..out.len()]),
-                }
-                too_large &= u32::MAX >> (32 - out.len());
-                let mut too_large = declassify(too_large, "it tells only of discarded words");
-                while too_large != 0 {
-                    out[too_large.trailing_zeros() as usize] = self.next_spare();
-                    too_large &= too_large - 1;
-                }
+        let bytes = &mut scratch[..(4 * out.len()).next_multiple_of(16)];
+        let mut too_large = [0; TILE / 64];
+        dispatch!(self.backend, _ => self.main.fill(bytes));
+        vector::from_31_bits(self.backend, bytes, out, &mut too_large);
+        declassify_slice(&too_large, "it tells only of discarded words");
+        for (out, mut too_large) in out.chunks_mut(64).zip(too_large) {
+            while too_large != 0 {
+                out[too_large.trailing_zeros() as usize] = self.next_spare();
+                too_large &= too_large - 1;
             }
-        });
+        }
     }
 
     #[inline(always)]
@@ -109,12 +99,13 @@ pub fn pack(elements: &[Fp]) -> Secret {
 /// Undoes [`pack`], and says whether every word was below p.
 #[must_use]
 pub fn unpack(backend: Backend, bytes: &[u8], out: &mut [Fp]) -> bool {
-    let mut largest = 0;
-    dispatch!(backend, _ => {
+    let largest = dispatch!(backend, _ => {
+        let mut largest = 0;
         for (x, word) in out.iter_mut().zip(bytes.as_chunks().0) {
             *x = Fp::from_montgomery(u32::from_le_bytes(*word));
             largest = largest.max(x.montgomery());
         }
+        largest
     });
     declassify(largest < P, "only a faulty sender makes it false")
 }

@@ -3,7 +3,7 @@
 use mpcith_field::{Backend, dispatch};
 
 use crate::backend::Lanes;
-use crate::field::Fp;
+use crate::field::{Fp, P};
 
 /// `x += y`.
 pub fn add(x: &mut [Fp], y: &[Fp]) {
@@ -76,6 +76,31 @@ pub(crate) fn from_wide_bytes(backend: Backend, bytes: &[u8], out: &mut [Fp]) {
     });
 }
 
+/// Takes the low 31 bits of each little-endian word for a Montgomery form, and marks in a list of
+/// bits those that are p or more, which the caller must replace.
+pub fn from_31_bits(backend: Backend, bytes: &[u8], out: &mut [Fp], too_large: &mut [u64]) {
+    #[inline(always)]
+    fn kernel<L: Lanes>(l: L, bytes: &[u8], out: &mut [Fp], too_large: &mut [u64]) {
+        for (x, word) in out.iter_mut().zip(bytes.as_chunks().0) {
+            *x = Fp(u32::from_le_bytes(*word) & (u32::MAX >> 1));
+        }
+        let (whole, rest) = out.as_chunks::<64>();
+        for (words, marks) in whole.iter().zip(&mut *too_large) {
+            let mut bits = 0;
+            for at in 0..64 / L::WIDTH {
+                let room = l.wrapping_sub(l.splat(P - 1), l.load(&words[at * L::WIDTH..]));
+                bits |= u64::from(l.signs(room)) << (at * L::WIDTH);
+            }
+            *marks = bits;
+        }
+        if !rest.is_empty() {
+            too_large[whole.len()] =
+                rest.iter().rfold(0, |bits, x| bits << 1 | u64::from(x.0 >= P));
+        }
+    }
+    dispatch!(backend, l => kernel(l, bytes, out, too_large));
+}
+
 /// The inner product.
 pub fn dot(backend: Backend, x: &[Fp], y: &[Fp]) -> Fp {
     /// Two products of canonical values, plus a folded sum, stay under 2^63.
@@ -100,7 +125,6 @@ pub fn dot(backend: Backend, x: &[Fp], y: &[Fp]) -> Fp {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::field::P;
 
     #[test]
     fn every_back_end_matches_scalar_arithmetic_at_the_bounds() {

@@ -37,14 +37,9 @@ impl Process {
     ) -> Result<Self> {
         let spawn = |program| {
             Command::new(program)
-                .args([
-                    "--backend",
-                    cx.backend.name(),
-                    "threshold",
-                    subcommand,
-                    "--follow-parent",
-                    "--dir",
-                ])
+                .args(["--backend", cx.backend.name(), "threshold"])
+                .args(subcommand.split(' '))
+                .args(["--follow-parent", "--dir"])
                 .arg(cluster.member(member))
                 .stdin(Stdio::piped())
                 .stdout(Stdio::null())
@@ -94,7 +89,7 @@ pub fn run(args: &Args, cx: &Context) -> Result<()> {
     say(&format!(
         "{MEMBERS} processes generate a {scheme} key for {EPOCHS} epochs; none of them sees it"
     ));
-    run_all("dkg", None)?;
+    run_all("dkg --wait 60", None)?;
     let key = files::read_small(&cluster.member(1).join("public.key"), "a key")?;
     let key = VerifyingKey::from_bytes(scheme, &key).map_err(Error::new)?.with_backend(cx.backend);
     say(&format!("public key {}", hex::encode(key.to_bytes())));

@@ -10,7 +10,7 @@ fn key_generation_stops_when_a_member_is_killed_and_then_resumes() {
     let cluster = Cluster::new(4, "p2-w1-h18", "60\nbatch = 1", "");
     let mut members = cluster.start_all("dkg");
     let estimate = members[3].wait_for("estimate");
-    assert!(estimate["epochs"] == 60 && estimate["traffic_mb"] == 18 && estimate["disk_mb"] == 1);
+    assert!(estimate["epochs"] == 60 && estimate["traffic_mb"] == 35 && estimate["disk_mb"] == 1);
     // A batch's rows reach the table before it is recorded, so with three there, one is stored.
     let table = cluster.local.member(4).join("table-0.bin");
     while table.metadata().map_or(0, |file| file.len()) < 20_000 {

@@ -49,6 +49,8 @@ pub trait Lanes: Copy {
     /// `!a & b`.
     fn and_not(self, a: Self::V, b: Self::V) -> Self::V;
     fn shift_right(self, x: Self::V, bits: i32) -> Self::V;
+    /// Bit i is the top bit of lane i.
+    fn signs(self, x: Self::V) -> u32;
     /// From signed to canonical.
     fn lift(self, x: Self::V) -> Self::V;
     /// From `0..2p` to canonical.

@@ -32,6 +32,10 @@ impl<const SHA3: bool> Lanes for Neon<SHA3> {
         fn wrapping_mul(a: Self::V, b: Self::V) -> Self::V { vmulq_u32(a, b) }
         fn and_not(a: Self::V, b: Self::V) -> Self::V { vbicq_u32(b, a) }
         fn shift_right(x: Self::V, bits: i32) -> Self::V { vshlq_u32(x, vdupq_n_s32(-bits)) }
+        fn signs(x: Self::V) -> u32 {
+            let places = vcombine_s32(vcreate_s32(1 << 32), vcreate_s32(3 << 32 | 2));
+            vaddvq_u32(vshlq_u32(vshrq_n_u32::<31>(x), places))
+        }
         // Read as unsigned, whichever candidate is out of range is the larger.
         fn lift(x: Self::V) -> Self::V { vminq_u32(x, vaddq_u32(x, vdupq_n_u32(P))) }
         fn lower(x: Self::V) -> Self::V { vminq_u32(x, vsubq_u32(x, vdupq_n_u32(P))) }

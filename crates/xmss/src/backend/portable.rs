@@ -44,6 +44,10 @@ impl Lanes for Portable {
         x >> bits
     }
     #[inline(always)]
+    fn signs(self, x: u32) -> u32 {
+        x >> 31
+    }
+    #[inline(always)]
     fn lift(self, x: u32) -> u32 {
         field::lift(x)
     }

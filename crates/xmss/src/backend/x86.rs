@@ -43,6 +43,7 @@ macro_rules! lanes {
                 fn shift_right(x: Self::V, bits: i32) -> Self::V {
                     shift(x, _mm_cvtsi32_si128(bits))
                 }
+                fn signs(x: Self::V) -> u32 { signs(x) }
                 // Read as unsigned, whichever candidate is out of range is the larger.
                 fn lift(x: Self::V) -> Self::V { min(x, add32(x, splat32(P as i32))) }
                 fn lower(x: Self::V) -> Self::V { min(x, sub32(x, splat32(P as i32))) }
@@ -105,6 +106,12 @@ mod avx2 {
         _mm256_blend_epi32::<0xaa>(odd(a), b)
     }
 
+    #[inline]
+    #[target_feature(enable = "avx2")]
+    fn signs(x: __m256i) -> u32 {
+        _mm256_movemask_ps(_mm256_castsi256_ps(x)) as u32
+    }
+
     /// AVX2 has no 64-bit multiplication for the compiler to prefer.
     use core::convert::identity as opaque;
 
@@ -134,6 +141,12 @@ mod avx512 {
     #[target_feature(enable = "avx512f")]
     fn interleave_odd(a: __m512i, b: __m512i) -> __m512i {
         _mm512_mask_shuffle_epi32::<0xf5>(b, 0x5555, a)
+    }
+
+    #[inline]
+    #[target_feature(enable = "avx512dq")]
+    fn signs(x: __m512i) -> u32 {
+        _mm512_movepi32_mask(x).into()
     }
 
     /// Hides how a product is used. Seeing that only its low half is, the compiler would compute
