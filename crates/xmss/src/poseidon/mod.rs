@@ -1,6 +1,6 @@
 //! Poseidon and Poseidon2, over many states at once.
 //!
-//! Both are a list of [`Round`]s: an affine layer, constants, then the cube of some rows. One loop
+//! Both are a list of rounds: an affine layer, constants, then the cube of some rows. One loop
 //! runs that list. In the clear it cubes as it goes. On secret shares every other step is the
 //! same, because it is affine, and the loop hands each layer of S-boxes to the caller.
 
