@@ -142,10 +142,14 @@ impl Gf251 {
         value.wrapping_sub(quotient.wrapping_mul(251)) as u8
     }
 
-    /// `a - b`, where `b` may also be 251. Vectorised, it is a comparison and a masked addition.
+    /// `a - b`, where `b` may also be 251.
+    ///
+    /// The borrow comes from the top bits, since outside vectors `a < b` compiles to a branch.
     #[inline(always)]
     pub fn sub(a: u8, b: u8) -> u8 {
-        a.wrapping_sub(b).wrapping_add(u8::from(a < b).wrapping_neg() & 251)
+        let difference = a.wrapping_sub(b);
+        let borrow = (!a & b) | (!(a ^ b) & difference);
+        difference.wrapping_add((borrow as i8 >> 7) as u8 & 251)
     }
 }
 
