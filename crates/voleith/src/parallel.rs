@@ -10,7 +10,6 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use mpcith_commit::{Forest, Leaves};
 use mpcith_field::fold::{Fold, Xor};
 use mpcith_symmetric::keccak::{Sponge, absorb_each};
-use rayon::prelude::*;
 
 use crate::engine::Engine;
 use crate::grinding::{BATCH, first_in};
@@ -28,6 +27,15 @@ struct Queue<'a> {
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     // Rayon passes the other thread's panic on.
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Runs `work` on each of the engine's threads. The caller is one of them, even from outside the
+/// pool: to sleep and be woken would cost it a tenth of a small signature.
+fn on_each_thread(engine: &Engine, work: impl Fn() + Sync) {
+    rayon::in_place_scope(|scope| {
+        (1..engine.threads()).for_each(|_| scope.spawn(|_| work()));
+        work();
+    });
 }
 
 /// Hashes this batch and any that waited for it, or leaves it to the thread before.
@@ -55,28 +63,28 @@ fn hash_in_turn(queue: &Mutex<Queue>, index: usize, leaves: &Leaves) {
 pub(crate) fn walk(engine: &Engine, trees: &Forest, sponges: &mut [Sponge]) -> Vec<Fold<Xor>> {
     let (vectors, claimed) = (0..sponges.len(), AtomicUsize::new(0));
     let queue = Mutex::new(Queue { sponges: Some(sponges), next: 0, early: BTreeMap::new() });
-    let work = |_| {
+    let sums = Mutex::new(Vec::<Fold<Xor>>::new());
+    on_each_thread(engine, || {
         let (mut batches, mut folder) =
             (trees.batches(vectors.clone()), Folder::new(engine, trees));
         loop {
             let index = claimed.fetch_add(1, Relaxed);
-            let Some(leaves) = batches.grow(index) else { return folder.folds };
+            let Some(leaves) = batches.grow(index) else { break };
             hash_in_turn(&queue, index, &leaves);
             folder.push(&leaves);
         }
-    };
-    let merge = |mut folds: Vec<Fold<Xor>>, others: Vec<_>| {
-        folds.iter_mut().zip(&others).for_each(|(fold, other)| fold.merge(other));
-        folds
-    };
-    (0..engine.threads()).into_par_iter().map(work).reduce_with(merge).expect("there is a thread")
+        let mut sums = lock(&sums);
+        folder.folds.iter_mut().zip(&*sums).for_each(|(fold, other)| fold.merge(other));
+        *sums = folder.folds;
+    });
+    core::mem::take(&mut lock(&sums))
 }
 
 /// The smallest counter that grinding accepts.
 pub(crate) fn first_counter(engine: &Engine, prefix: &Sponge) -> Option<u32> {
     const PIECE: u64 = 2 * BATCH;
     let (claimed, smallest) = (AtomicU64::new(0), AtomicU64::new(1 << 32));
-    (0..engine.threads()).into_par_iter().for_each(|_| {
+    on_each_thread(engine, || {
         let pieces = core::iter::repeat_with(|| claimed.fetch_add(PIECE, Relaxed));
         for start in pieces.take_while(|&start| start < smallest.load(Relaxed)) {
             if let Some(counter) = first_in(engine, prefix, start..start + PIECE) {
