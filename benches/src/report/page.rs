@@ -11,15 +11,8 @@ use crate::{Measurements, Result, local};
 
 const OPS: [&str; 2] = ["sign", "verify"];
 
-/// One set of each kind of tree and engine.
-const PARALLEL_SETS: [&str; 6] = [
-    "faest-v2-128s",
-    "faest-v2-256s",
-    "faest-v1-128s",
-    "sdith-m242-shorter",
-    "mirith-hypercube-ia-shorter",
-    "mirith-hypercube-ia-shortest",
-];
+/// The VOLE engine's smallest and largest interleaved trees, and its separate ones.
+const PARALLEL_SETS: [&str; 3] = ["faest-v2-128s", "faest-v2-256s", "faest-v1-128s"];
 
 pub fn rewrite(path: &Path, measurements: &Measurements) -> Result<()> {
     let costs = Primitives::measure();
