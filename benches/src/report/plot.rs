@@ -11,10 +11,10 @@ use crate::Result;
 use crate::local::median_us;
 use crate::programs::Times;
 
-/// A colour for each family, told apart with any colour vision as far as so many can be.
-const COLOURS: [u32; 12] = [
+/// A colour for each family.
+const COLOURS: [u32; 13] = [
     0x0072b2, 0xd55e00, 0x999999, 0x009e73, 0xe69f00, 0x56b4e9, 0xcc79a7, 0x6a3d9a, 0x8c510a,
-    0xb2df8a, 0xf0e442, 0x01665e,
+    0xb2df8a, 0xf0e442, 0x01665e, 0xe7298a,
 ];
 
 struct Point {
@@ -99,7 +99,7 @@ fn panel(
     chart.draw_series(standards.iter().map(|point| {
         EmptyElement::at(at(point))
             + Cross::new((0, 0), 5, BLACK.stroke_width(2))
-            + Text::new(point.name, (-30, -22), ("sans-serif", 13))
+            + Text::new(point.name, (-30, 10), ("sans-serif", 13))
     }))?;
     if op == 1 {
         let mut legend = chart.configure_series_labels();
