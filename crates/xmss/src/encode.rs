@@ -113,4 +113,17 @@ mod tests {
         assert!(decode(params, &hash(0), &mut vec![]));
         assert!(!decode(params, &hash(P - 1), &mut vec![]));
     }
+
+    #[test]
+    fn the_digits_must_add_up_to_the_target_exactly() {
+        // Each hash has one digit that is 4 in a codeword.
+        let octal = |digit: u32| [127 * (2 * 8 + digit), 0, 0, 0, 0];
+        let params = "lean-test".parse::<Scheme>().unwrap().params();
+        let integer = |digit: u32| [0, 0, 0, 0, 2 * 256 + digit];
+        let bytes = &Params { encoding: Encoding::Integer, base: 256, ..*params };
+        for digit in 3..=5 {
+            assert_eq!(decode(params, &octal(digit).map(Fp::new), &mut vec![]), digit == 4);
+            assert_eq!(decode(bytes, &integer(digit).map(Fp::new), &mut vec![]), digit == 4);
+        }
+    }
 }

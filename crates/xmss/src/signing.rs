@@ -282,6 +282,38 @@ pub(crate) mod tests {
     }
 
     #[test]
+    fn a_right_checksum_does_not_excuse_a_wrong_field() {
+        const NAME: usize = MAGIC.len() + 2;
+        const WINDOW: usize = NAME + "lean-test".len();
+        const NEXT: usize = WINDOW + 8;
+        const PUBLIC: usize = NEXT + 8 + 32;
+        let bytes = key("lean-test", 4..=5).to_bytes();
+        let load = |edit: fn(&mut Vec<u8>)| {
+            let mut body = bytes[..bytes.len() - 32].to_vec();
+            edit(&mut body);
+            SigningKey::from_bytes(&[&body[..], &prf::digest("checksum", &[&body])].concat()).err()
+        };
+        assert_eq!(load(|_| {}), None);
+        assert_eq!(load(|body| body[MAGIC.len()] = 2), Some(Error::UnknownVersion(2)));
+        let edits: [fn(&mut Vec<u8>); _] = [
+            |body| body[0] = b'M',
+            |body| body[NAME] = b'm',
+            // Two windows whose trees would be as large: 5..=4, and 260..=261 of 256 epochs.
+            |body| (body[WINDOW], body[WINDOW + 4], body[NEXT]) = (5, 4, 5),
+            |body| (body[WINDOW + 1], body[WINDOW + 5], body[NEXT + 1]) = (1, 1, 1),
+            |body| body[NEXT] = 3,
+            |body| body[PUBLIC + 3] |= 0x80,
+            |body| *body.last_mut().unwrap() |= 0x80,
+            |body| body.push(0),
+            |body| body.extend([0; 4]),
+            |body| body.truncate(body.len() - 4),
+        ];
+        for (number, edit) in edits.into_iter().enumerate() {
+            assert_eq!(load(edit), Some(Error::DamagedKey), "edit {number}");
+        }
+    }
+
+    #[test]
     fn bad_windows_messages_and_schemes_are_refused() {
         let mut rng = ChaCha8Rng::seed_from_u64(1);
         let mut generate = |name: &str, first, last| {
@@ -294,7 +326,9 @@ pub(crate) mod tests {
         let mut key = key("p2-w2-h18", 0..=0);
         assert!(key.try_sign(&[0; 33]).is_err());
         let mut signature = key.sign(&[0; 32]);
-        assert!(key.public.verify(&[0; 33], &signature).is_err());
+        for len in [0, 31, 32, 33] {
+            assert_eq!(key.public.verify(&[0; 33][..len], &signature).is_ok(), len == 32);
+        }
         signature.scheme = "p1-w2-h18".parse().unwrap();
         assert!(key.public.verify(&[0; 32], &signature).is_err());
     }

@@ -100,6 +100,56 @@ mod tests {
     use super::*;
     use crate::signing::tests::key;
 
+    fn assert_one_encoding(bytes: &[u8], decode: impl Fn(&[u8]) -> Option<Error>) {
+        assert_eq!(decode(bytes), None);
+        let (expected, padded) = (bytes.len(), [bytes, &[0; 32]].concat());
+        for found in [0, expected - 4, expected - 1, expected + 1, expected + 4, expected + 32] {
+            assert_eq!(decode(&padded[..found]), Some(Error::Length { expected, found }));
+        }
+        // Adding p makes an offset wrong, and leaves an element what it was modulo p.
+        for word in 0..expected / 4 {
+            let mut alias = bytes.to_vec();
+            let bytes = &mut alias.as_chunks_mut().0[word];
+            *bytes = (u32::from_le_bytes(*bytes) + field::P).to_le_bytes();
+            assert_eq!(decode(&alias), Some(Error::NotCanonical), "word {word}");
+        }
+    }
+
+    #[test]
+    fn a_key_and_a_signature_have_one_encoding_each() {
+        for name in ["lean-test", "p2-w4-h18"] {
+            let (scheme, mut key) = (name.parse().unwrap(), key(name, 0..=0));
+            let [public, signature] =
+                [key.as_ref().to_bytes(), key.sign_at(0, &[0; 32]).unwrap().to_bytes()];
+            assert_one_encoding(&public, |bytes| VerifyingKey::from_bytes(scheme, bytes).err());
+            assert_one_encoding(&signature, |bytes| Signature::from_bytes(scheme, 0, bytes).err());
+        }
+    }
+
+    #[test]
+    fn every_element_of_the_root_is_compared() {
+        let mut key = key("lean-test", 0..=0);
+        let signature = key.sign_at(0, &[0; 32]).unwrap();
+        assert!(key.as_ref().verify(&[0; 32], &signature).is_ok());
+        for element in 0..key.as_ref().root.len() {
+            let mut other = key.as_ref().clone();
+            other.root[element] += Fp::ONE;
+            assert!(other.verify(&[0; 32], &signature).is_err());
+        }
+    }
+
+    /// The verifier would take a path with a level fewer or more to another node of the tree.
+    #[test]
+    fn a_signature_cannot_be_put_together_from_parts_of_other_lengths() {
+        let scheme = "lean-test".parse().unwrap();
+        let fits = |lengths: [usize; 3]| {
+            let [rho, path, values] = lengths.map(|len| vec![Fp::ONE; len]);
+            Signature::from_parts(scheme, 0, rho, path, values).is_some()
+        };
+        assert!(fits([7, 64, 32]));
+        assert!(!fits([14, 64, 32]) && !fits([7, 56, 32]) && !fits([7, 64, 40]));
+    }
+
     /// A key whose owner went round the signer's checks still gets no signature past the verifier.
     #[test]
     fn an_epoch_past_the_lifetime_is_refused_even_if_it_leads_to_the_root() {
