@@ -52,7 +52,7 @@ impl Setting {
         let spawn = |mut node: Node| {
             let uplink = self.uplink();
             std::thread::spawn(move || {
-                Ok((ceremony.run(&mut node, uplink.clone())?.rounds, uplink.sent()))
+                Ok((ceremony.run(&mut node, uplink.clone())?, uplink.sent()))
             })
         };
         let threads: Vec<_> = nodes.into_iter().map(spawn).collect();

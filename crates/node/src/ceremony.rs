@@ -4,7 +4,6 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use mpcith_threshold::ceremony::{self, Goal, Vault};
-use mpcith_threshold::record::Record;
 
 use crate::net::mesh::{CEREMONY, Mesh, Rendezvous};
 use crate::net::{Endpoint, Runtime, Uplink, listen};
@@ -29,18 +28,10 @@ pub struct Ceremony {
     pub wait: Duration,
 }
 
-/// What a ceremony has left behind.
-pub struct Report {
-    /// The current generation.
-    pub record: Record,
-    /// Rounds of messages.
-    pub rounds: u64,
-}
-
 impl Ceremony {
-    /// Returns when the key is durable and every member has signed it. After an error, running
-    /// it again resumes.
-    pub fn run(self, node: &mut Node, uplink: Arc<Uplink>) -> Result<Report> {
+    /// Returns the number of rounds, once the key is durable and every member has signed it. After
+    /// an error, running it again resumes.
+    pub fn run(self, node: &mut Node, uplink: Arc<Uplink>) -> Result<u64> {
         let goal = self.prepare(node)?;
         let (runtime, endpoint) = (Runtime::new()?, Endpoint::of_member(node, [], uplink));
         let rendezvous = Arc::new(Rendezvous::new(self.wait));
@@ -65,7 +56,7 @@ impl Ceremony {
         let mut progress = Progress::new(plan.window().end);
         let report = &mut |next| progress.report(next);
         match ceremony::run(&plan, goal, role, &mut mesh, node, &mut crate::rng(), report) {
-            Ok(record) => Ok(Report { record, rounds: mesh.rounds }),
+            Ok(_) => Ok(mesh.rounds),
             Err(error) => {
                 mesh.abort(&error);
                 Err(error)

@@ -56,7 +56,7 @@ pub fn deal(cluster: &Cluster, backend: Backend, directory: &Path) -> Result<Ver
 impl Node {
     /// Takes this member's part of a dealer's directory, and erases its share there: a second
     /// import would be a second member with none of the first one's locks.
-    pub fn import(&mut self, directory: &Path) -> Result<Record> {
+    pub fn import(&mut self, directory: &Path) -> Result<()> {
         if self.current()?.is_some() {
             return Err(Error::State("this node has a key already".into()));
         }
@@ -75,7 +75,6 @@ impl Node {
         table::verify(&plan, self.backend, &record, &source, Some(&mut *self.table(&record)?))?;
         files::sync(&self.home.table(0))?;
         self.commit(&record)?;
-        files::erase(&share)?;
-        Ok(record)
+        files::erase(&share)
     }
 }

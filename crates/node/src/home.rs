@@ -143,7 +143,7 @@ pub struct Node {
     pub cluster: Cluster,
     pub(crate) settings: Settings,
     /// This member's number.
-    pub me: usize,
+    pub(crate) me: usize,
     pub(crate) backend: Backend,
     pub(crate) store: Store,
 }

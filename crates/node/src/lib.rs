@@ -18,16 +18,16 @@ mod progress;
 mod server;
 mod store;
 
+use identity::{Identity, PublicKey};
 #[doc(hidden)]
 pub use {
-    ceremony::{Ceremony, Report},
+    ceremony::Ceremony,
     client::Client,
     config::{Address, Cluster, Member, Name, entry},
     dealer::deal,
     home::{Home, Node},
-    identity::{Identity, PublicKey},
     local::LocalCluster,
-    mpcith_threshold::{Error, record::Record, wire},
+    mpcith_threshold::{Error, wire},
     server::Server,
 };
 

@@ -5,8 +5,8 @@
 //! processes. **The protocol is put together from standard parts, but has no written proof and no
 //! outside review, and this code has not been audited.**
 //!
-//! The stable interface is [`Quorum`], [`Locks`] and the dealer's scheme in [`boolean`]. The modules of the
-//! Shamir protocol serve `mpcith-node`.
+//! The stable interface is [`Quorum`], [`Locks`] and the dealer's scheme in [`boolean`]. The
+//! modules of the Shamir protocol serve `mpcith-node`.
 //!
 //! # Reading order
 //!

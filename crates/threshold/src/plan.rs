@@ -13,6 +13,8 @@ use crate::quorum::Quorum;
 /// S-boxes in a batch, by default and at most. Memory is proportional to them.
 const SBOXES: usize = 6_000_000;
 const MAX_SBOXES: usize = 16 * SBOXES;
+/// Layers of S-boxes in a chain step, and so its rounds on shares.
+const DEPTH: u64 = 28;
 /// The most epochs in a window. The table of that many takes terabytes.
 const MAX_EPOCHS: u64 = 1 << 28;
 
@@ -26,9 +28,9 @@ pub struct Plan {
     /// The scheme and the window.
     pub tree: Tree,
     /// The table holds the chain positions that this divides, and the ends unless it is B.
-    pub stride: usize,
+    pub(crate) stride: usize,
     /// Epochs generated together.
-    pub batch: usize,
+    pub(crate) batch: usize,
 }
 
 /// What a ceremony takes, per member.
@@ -109,7 +111,7 @@ impl Plan {
                 (rounds, epochs * sboxes * 16 * (n - 1) / n, 48)
             }
         };
-        let rounds = 4 + tuple_rounds + 28 * (self.params().base as u64 - 1);
+        let rounds = 4 + tuple_rounds + DEPTH * (self.params().base as u64 - 1);
         Cost {
             rounds: 9 + rounds * epochs.div_ceil(self.batch as u64),
             traffic: tuple_bytes + epochs * (sboxes + layout.opened_len() as u64) * 4 * (n - 1),

@@ -74,8 +74,7 @@ impl Quorum {
 
     /// Mode A: the honest shares alone fix a polynomial of degree 2f, so every opening is checked
     /// exactly. Otherwise, in mode B, products are checked statistically before their use.
-    #[doc(hidden)]
-    pub fn is_mode_a(self) -> bool {
+    pub(crate) fn is_mode_a(self) -> bool {
         self.n > 3 * self.f
     }
 }

@@ -39,14 +39,14 @@ pub struct Record {
     pub table: [u8; 32],
     /// Empty until the table is finished and all members agree on it.
     pub root: Vec<Fp>,
-    /// Every member's signature on [`Self::statement`], once all exist. A dealer gives none.
+    /// Every member's signature on the statement, once all exist. A dealer gives none.
     pub endorsements: Vec<Endorsement>,
 }
 
 impl Record {
     /// Whether this member may have signed the record. If so it must keep it, since another may
     /// have all the signatures and have erased its older shares.
-    pub fn is_sealed(&self) -> bool {
+    pub(crate) fn is_sealed(&self) -> bool {
         !self.root.is_empty()
     }
 
@@ -60,7 +60,7 @@ impl Record {
     }
 
     /// What a member signs to say that it has durably stored this generation.
-    pub fn statement(&self) -> [u8; 32] {
+    pub(crate) fn statement(&self) -> [u8; 32] {
         digest("statement", &[&Self { endorsements: vec![], ..self.clone() }.to_bytes()])
     }
 

@@ -22,7 +22,7 @@ macro_rules! kinds {
 
         impl Kind {
             /// Every kind.
-            pub const ALL: &[Self] = &[$(Self::$name),*];
+            pub(crate) const ALL: &[Self] = &[$(Self::$name),*];
         }
 
         impl fmt::Display for Kind {

@@ -42,7 +42,7 @@ impl<'a> Encoder<'a> {
     }
 
     /// The first of at most eight values of rho that encodes the message.
-    pub fn first_of(&mut self, candidates: &[Fp]) -> Option<Codeword> {
+    pub(crate) fn first_of(&mut self, candidates: &[Fp]) -> Option<Codeword> {
         let params = self.hasher.params();
         let mut states = [self.input; BATCH];
         let states = &mut states[..candidates.len() / params.rho];

@@ -45,7 +45,7 @@ impl Fp {
 
     /// `x` modulo p.
     #[inline]
-    pub const fn from_u128(x: u128) -> Self {
+    pub(crate) const fn from_u128(x: u128) -> Self {
         const fn half(x: u64) -> u64 {
             reduce((x >> 32) * const { power_of_r(1) } + (x & 0xffff_ffff)) as u64
         }

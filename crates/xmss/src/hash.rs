@@ -18,17 +18,17 @@ pub struct Tweak(pub(crate) u64);
 
 impl Tweak {
     /// For the step that produces `position`.
-    pub fn chain(epoch: u32, chain: usize, position: usize) -> Self {
+    pub(crate) fn chain(epoch: u32, chain: usize, position: usize) -> Self {
         Self(u64::from(epoch) << 24 | (chain as u64) << 16 | (position as u64) << 8)
     }
 
     /// For a node; leaves are level 0.
-    pub fn tree(level: usize, index: u64) -> Self {
+    pub(crate) fn tree(level: usize, index: u64) -> Self {
         Self((level as u64) << 40 | index << 8 | 1)
     }
 
     /// For a message.
-    pub fn message(epoch: u32) -> Self {
+    pub(crate) fn message(epoch: u32) -> Self {
         Self(u64::from(epoch) << 8 | 2)
     }
 
@@ -85,7 +85,7 @@ impl Hasher {
     }
 
     /// The nodes of `level` from index `first` on, given their children.
-    pub fn parents(&self, level: usize, first: u64, children: &[Fp]) -> Vec<Fp> {
+    pub(crate) fn parents(&self, level: usize, first: u64, children: &[Fp]) -> Vec<Fp> {
         let n = self.params().digest;
         let input = |(pair, index): (&[Fp], u64)| {
             pad(&[&self.parameter, &Tweak::tree(level, index).limbs(), pair])

@@ -10,7 +10,7 @@ pub const PARAMETER_LEN: usize = 5;
 
 /// How a message hash becomes digits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Encoding {
+pub(crate) enum Encoding {
     /// Eight octal digits from each element, by rejection sampling.
     Octal,
     /// The digits of five elements read as one integer.
@@ -21,11 +21,11 @@ pub enum Encoding {
 #[derive(Debug, PartialEq, Eq)]
 pub struct Params {
     /// The name.
-    pub name: &'static str,
+    pub(crate) name: &'static str,
     /// The permutation, which also decides the order of each hash's inputs.
-    pub family: Family,
+    pub(crate) family: Family,
     /// From a hash to digits.
-    pub encoding: Encoding,
+    pub(crate) encoding: Encoding,
     /// The height h of the tree.
     pub height: usize,
     /// The number v of chains.
@@ -33,7 +33,7 @@ pub struct Params {
     /// The number B of positions in a chain.
     pub base: usize,
     /// The sum T that a message's digits must have.
-    pub target: usize,
+    pub(crate) target: usize,
     /// Elements in a digest, N.
     pub digest: usize,
     /// Elements in the encoding randomness rho.

@@ -21,9 +21,13 @@ use crate::backend::Lanes;
 use crate::field::{Fp, P};
 
 /// States per [`Block`].
-pub const COLUMNS: usize = 16;
+pub(crate) const COLUMNS: usize = 16;
 /// The same lane of sixteen states.
-pub type Row = [Fp; COLUMNS];
+pub(crate) type Row = [Fp; COLUMNS];
+
+/// Taken from the inputs of a sum of products, and made up for in its constant. With weights that
+/// are centred too, eight products and a folded sum fit in 63 bits.
+const CENTRE: Fp = Fp(P / 2);
 
 /// Sixteen states, lane by lane. Rows past the width are working space.
 #[derive(Clone, Copy)]
@@ -137,13 +141,8 @@ impl Permutation {
         })
     }
 
-    /// Layers of S-boxes.
-    pub fn depth(&self) -> usize {
-        self.rounds.len() - 1
-    }
-
     /// S-boxes that see a secret when only the first `secret` lanes of the input are secret.
-    pub fn secret_sboxes(&self, secret: usize) -> usize {
+    pub(crate) fn secret_sboxes(&self, secret: usize) -> usize {
         self.rounds.iter().map(|round| round.secret_rows(secret).len()).sum()
     }
 
@@ -158,7 +157,7 @@ impl Permutation {
 
     /// [`Self::permute`] on states whose lanes from `secret` on are public. `sboxes` gets each
     /// layer as one vector, row after row, whatever the back end.
-    pub fn permute_with<S: Sboxes>(
+    pub(crate) fn permute_with<S: Sboxes>(
         &self,
         backend: Backend,
         blocks: &mut [Block],

@@ -9,12 +9,9 @@
 //! most p/2 in size, so that eight products and a folded sum fit in 63 bits.
 
 use super::constants::{Grain, HALF_FULL_ROUNDS, circulant_row, partial_rounds};
-use super::{Columns, Layer, Round};
+use super::{CENTRE, Columns, Layer, Round};
 use crate::backend::Lanes;
-use crate::field::{Fp, P};
-
-/// What centring takes from a row; each affine function's constant makes up for it.
-const CENTRE: Fp = Fp(P / 2);
+use crate::field::Fp;
 
 /// An affine function of some rows.
 #[derive(Clone)]

@@ -9,9 +9,9 @@ use core::convert::Infallible;
 use mpcith_field::Backend;
 
 use super::constants::{HALF_FULL_ROUNDS, partial_rounds};
-use super::{Block, COLUMNS, Permutation, Sboxes};
+use super::{Block, CENTRE, COLUMNS, Permutation, Sboxes};
 use crate::backend::Lanes;
-use crate::field::{Fp, P};
+use crate::field::Fp;
 
 pub const WIDTH: usize = 24;
 const PARTIAL: usize = partial_rounds(WIDTH);
@@ -19,9 +19,6 @@ const PARTIAL: usize = partial_rounds(WIDTH);
 const PADDED: usize = 32;
 /// The input, the output of each S-box, and the constant term.
 const VARIABLES: usize = WIDTH + 2 * HALF_FULL_ROUNDS * WIDTH + PARTIAL + 1;
-/// Inputs have this taken from them, and weights are centred, so that eight products and a folded
-/// sum fit in 63 bits.
-const CENTRE: Fp = Fp(P / 2);
 
 /// An affine function's value on each unit vector, the last being all zeros.
 type Probed = Vec<Fp>;

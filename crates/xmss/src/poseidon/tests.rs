@@ -72,6 +72,6 @@ fn poseidon2_matches_plonky3_given_the_constants_in_the_old_order() {
 #[test]
 fn a_chain_step_costs_what_the_paper_counts() {
     let [one, two] = [Family::One, Family::Two].map(|family| Permutation::get(family, 16));
-    assert_eq!((one.depth(), one.secret_sboxes(8)), (28, 140));
-    assert_eq!((two.depth(), two.secret_sboxes(7)), (28, 148));
+    assert_eq!((one.rounds.len() - 1, one.secret_sboxes(8)), (28, 140));
+    assert_eq!((two.rounds.len() - 1, two.secret_sboxes(7)), (28, 148));
 }
