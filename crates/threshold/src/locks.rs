@@ -4,6 +4,8 @@ use crate::error::{Error, Result};
 
 /// The message of each epoch that has been asked for. **Nothing may ever be unlocked**: not on a
 /// timeout, not on an abort. Report a failure of storage as [`Error::Io`].
+///
+/// The example in [`boolean`](crate::boolean) shows its use.
 pub trait Locks {
     /// Atomically records the message unless the epoch has one, and returns the one that it then
     /// has. That must be durable by the time this returns.

@@ -73,6 +73,16 @@ static SETS: [Params; 10] = [
 /// | `p1-w2-h18`, `p2-w2-h18` | Poseidon, Poseidon2 | 2^18 | 48 | 2724 |
 /// | `p1-w4-h18`, `p2-w4-h18` | Poseidon, Poseidon2 | 2^18 | 48 | 1632 |
 /// | `p1-w8-h18`, `p2-w8-h18` | Poseidon, Poseidon2 | 2^18 | 48 | 1100 |
+///
+/// ```
+/// use mpcith_xmss::Scheme;
+///
+/// let scheme: Scheme = "p2-w2-h18".parse()?;
+/// assert_eq!((scheme.name(), scheme.lifetime()), ("p2-w2-h18", 1 << 18));
+/// assert_eq!((scheme.public_key_len(), scheme.signature_len()), (48, 2724));
+/// assert_eq!(Scheme::all().filter(|scheme| scheme.is_insecure()).count(), 1);
+/// # Ok::<(), mpcith_xmss::Error>(())
+/// ```
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Scheme(&'static Params);
 

@@ -28,6 +28,24 @@ const VERSION: u8 = 1;
 /// cannot be cloned. It cannot see copies of its bytes: before a signature leaves the process,
 /// durably store either [`to_bytes`](Self::to_bytes), or [`next_epoch`](Self::next_epoch) to
 /// pass to [`advance_to`](Self::advance_to) after loading.
+///
+/// ```
+/// use mpcith_xmss::{Error, Scheme, SigningKey};
+/// # use rand_core::SeedableRng;
+/// # let mut rng = rand_chacha::ChaCha20Rng::seed_from_u64(0);
+///
+/// let mut key = SigningKey::generate(Scheme::default(), 10..=13, &mut rng)?;
+/// let stored_once = key.to_bytes();
+/// key.sign_at(11, &[7; 32])?;
+/// let stored_each_time = key.next_epoch();
+///
+/// // After a restart:
+/// let mut key = SigningKey::from_bytes(&stored_once)?;
+/// key.advance_to(stored_each_time);
+/// assert_eq!((key.epochs(), key.next_epoch()), (10..=13, Some(12)));
+/// assert_eq!(key.sign_at(11, &[8; 32]), Err(Error::EpochUsed(11)));
+/// # Ok::<(), Error>(())
+/// ```
 pub struct SigningKey {
     public: VerifyingKey,
     seed: Secret,

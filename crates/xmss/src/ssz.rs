@@ -3,7 +3,8 @@
 use crate::field::{self, Fp};
 use crate::{Error, Scheme};
 
-/// A signature, with the epoch that it was made in.
+/// A signature, with the epoch that it was made in. [`VerifyingKey`](crate::VerifyingKey) has an
+/// example.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Signature {
     pub(crate) scheme: Scheme,

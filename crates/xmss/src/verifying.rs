@@ -10,6 +10,23 @@ use crate::poseidon::Clear;
 use crate::{Error, Scheme, Signature};
 
 /// A public key: the root of the tree, and the parameter of its hashes.
+///
+/// ```
+/// use mpcith_xmss::signature::Verifier;
+/// use mpcith_xmss::{Scheme, Signature, VerifyingKey};
+/// # use rand_core::SeedableRng;
+/// # let mut rng = rand_chacha::ChaCha20Rng::seed_from_u64(0);
+/// # let mut signer = mpcith_xmss::SigningKey::generate(Scheme::default(), 5..=5, &mut rng)?;
+/// # let (key_bytes, message) = (signer.as_ref().to_bytes(), [7; 32]);
+/// # let signature_bytes = signer.sign_at(5, &message)?.to_bytes();
+///
+/// // Neither the scheme nor the epoch is in the bytes.
+/// let key = VerifyingKey::from_bytes(Scheme::default(), &key_bytes)?;
+/// let signature = Signature::from_bytes(key.scheme(), 5, &signature_bytes)?;
+/// key.verify(&message, &signature)?;
+/// assert_eq!((signature.scheme(), signature.epoch()), (key.scheme(), 5));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct VerifyingKey {
     hasher: Hasher,
