@@ -217,7 +217,10 @@ impl Vault for Node {
     }
 
     fn pending(&self) -> Result<Option<Record>> {
-        self.store.record(Slot::Pending)
+        // An import that has failed leaves the dealer's keys. Key generation that resumed from them
+        // would make the dealer's key again.
+        let is_import = |record: &Record| record.dealt && record.generation == 0;
+        Ok(self.store.record(Slot::Pending)?.filter(|record| !is_import(record)))
     }
 
     fn keys(&self, record: &Record) -> Result<Keys> {

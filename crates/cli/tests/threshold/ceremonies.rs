@@ -33,6 +33,20 @@ fn key_generation_stops_when_a_member_is_killed_and_then_resumes() {
 }
 
 #[test]
+fn key_generation_after_a_failed_import_takes_nothing_from_the_dealer() {
+    let cluster = Cluster::new(3, "lean-test", "2", "");
+    let dealers = cluster.run("-q deal cluster.toml --out dealt").unwrap();
+    let table = cluster.local.path("dealt/table.bin");
+    fs::write(&table, &fs::read(&table).unwrap()[..100]).unwrap();
+    for member in 1..=3 {
+        assert_fails(cluster.run(&format!("import --dir node{member} dealt")), "is damaged");
+    }
+    cluster.ceremony("dkg");
+    let key = fs::read(cluster.local.member(1).join("public.key")).unwrap();
+    assert_ne!(format!("public key {}\n", hex::encode(key)), dealers);
+}
+
+#[test]
 fn the_papers_five_members_sign_with_nothing_stored_if_all_are_there() {
     let cluster = Cluster::new(5, "p2-w2-h18", "2\ncorrupt = 2\nstride = 4", "");
     cluster.ceremony("dkg");
