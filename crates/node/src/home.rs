@@ -70,12 +70,13 @@ impl Home {
         // Once there are shares, a store is never made again.
         let has_shares = self.generations()?.next().is_some();
         if has_shares {
-            let approved = match self.cluster() {
-                Ok(approved) => Some(approved.plan.id),
-                Err(_) => Store::open(&store)?.record(Slot::Current)?.map(|record| record.plan),
-            };
-            if approved.is_some_and(|id| id != cluster.plan.id) {
-                return refuse("this node has shares for another; use a new directory".into());
+            // A serving node holds its store, so that is opened only if the approved copy differs.
+            if !self.cluster().is_ok_and(|approved| approved.plan.id == cluster.plan.id) {
+                let store = Store::open(&store)?;
+                let records = [store.record(Slot::Current)?, store.record(Slot::Pending)?];
+                if records.iter().flatten().any(|record| record.plan != cluster.plan.id) {
+                    return refuse("this node has shares for another; use a new directory".into());
+                }
             }
         } else if cluster.number_of(self.identity.public_key()).is_some() && !store.exists() {
             Store::create(&store)?;

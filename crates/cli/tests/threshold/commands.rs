@@ -105,6 +105,12 @@ fn a_dealers_share_is_imported_once_and_only_with_its_own_table() {
     cluster.run("approve --dir node1 cluster.toml").unwrap();
     cluster.edit("cluster.toml", |text| text.replace("epochs = 4", "epochs = 5"));
     assert_fails(cluster.run("approve --dir node1 cluster.toml"), "has shares for another");
+
+    // The store, not the node's own copy, says which definition the shares are for.
+    fs::copy(path("cluster.toml"), path("node1/cluster.toml")).unwrap();
+    assert_fails(cluster.run("serve --dir node1"), "made for another definition");
+    cluster.run("approve --dir node1 node2/cluster.toml").unwrap();
+    cluster.serve(1);
 }
 
 #[test]
