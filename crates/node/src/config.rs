@@ -234,13 +234,13 @@ pub(crate) struct Settings {
 }
 
 impl Settings {
-    pub fn parse(bytes: &[u8]) -> Result<Self> {
+    pub(crate) fn parse(bytes: &[u8]) -> Result<Self> {
         let settings: Self = parse(bytes)?;
         require_distinct(settings.clients.iter().map(|client| (&client.name, client.key)))?;
         Ok(settings)
     }
 
-    pub fn timeout(&self) -> Duration {
+    pub(crate) fn timeout(&self) -> Duration {
         Duration::from_secs(self.timeout_seconds.map_or(60, |seconds| seconds.get().into()))
     }
 }

@@ -17,12 +17,12 @@ const SMALL_FILE_LIMIT: usize = 1 << 20;
 const TABLE_HEADER: &[u8; 16] = b"mpcith-table\0\0\0\x01";
 
 /// Describes a failure to `verb` the file.
-pub fn failure<E: Display>(verb: &'static str, path: &Path) -> impl Fn(E) -> Error {
+pub(crate) fn failure<E: Display>(verb: &'static str, path: &Path) -> impl Fn(E) -> Error {
     move |cause| Error::Io(format!("cannot {verb} {}: {cause}", path.display()))
 }
 
 /// Reads at most 1 MiB and hands it to `parse`, whose errors then name the file.
-pub fn load<T>(path: &Path, parse: impl FnOnce(&[u8]) -> Result<T>) -> Result<T> {
+pub(crate) fn load<T>(path: &Path, parse: impl FnOnce(&[u8]) -> Result<T>) -> Result<T> {
     let mut bytes = Zeroizing::new(Vec::with_capacity(1 << 14));
     let read = |file: File| file.take(SMALL_FILE_LIMIT as u64 + 1).read_to_end(&mut bytes);
     if File::open(path).and_then(read).map_err(failure("read", path))? > SMALL_FILE_LIMIT {
@@ -32,7 +32,7 @@ pub fn load<T>(path: &Path, parse: impl FnOnce(&[u8]) -> Result<T>) -> Result<T>
 }
 
 /// Replaces a file, atomically and durably. Only its owner may read it.
-pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
+pub(crate) fn write(path: &Path, bytes: &[u8]) -> Result<()> {
     let attempt = || {
         let mut file = tempfile::NamedTempFile::new_in(directory_of(path))?;
         file.write_all(bytes)?;
@@ -44,7 +44,7 @@ pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
 }
 
 /// Overwrites a secret and removes its file, if there is one.
-pub fn erase(path: &Path) -> Result<()> {
+pub(crate) fn erase(path: &Path) -> Result<()> {
     let attempt = || {
         let mut file = File::options().write(true).open(path)?;
         io::copy(&mut io::repeat(0).take(file.metadata()?.len()), &mut file)?;
@@ -55,7 +55,7 @@ pub fn erase(path: &Path) -> Result<()> {
 }
 
 /// Makes a directory that only its owner may enter.
-pub fn create_directory(path: &Path) -> Result<()> {
+pub(crate) fn create_directory(path: &Path) -> Result<()> {
     let mut builder = fs::DirBuilder::new();
     #[cfg(unix)]
     std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
@@ -63,7 +63,7 @@ pub fn create_directory(path: &Path) -> Result<()> {
 }
 
 /// Fails now if the directory has no room for that many more bytes.
-pub fn reserve(directory: &Path, bytes: u64) -> Result<()> {
+pub(crate) fn reserve(directory: &Path, bytes: u64) -> Result<()> {
     match fs4::available_space(directory).map_err(failure("examine", directory))? {
         free if free >= bytes => Ok(()),
         free => Err(Error::Io(format!(
@@ -84,24 +84,24 @@ fn sync_directory_of(path: &Path) -> io::Result<()> {
 }
 
 /// Makes everything that has been written to a file durable.
-pub fn sync(path: &Path) -> Result<()> {
+pub(crate) fn sync(path: &Path) -> Result<()> {
     let file = File::options().write(true).open(path);
     file.and_then(|file| file.sync_all()).map_err(failure("write", path))
 }
 
 /// A header, then each element as four little-endian bytes.
-pub struct TableFile {
+pub(crate) struct TableFile {
     path: PathBuf,
     file: Mutex<File>,
 }
 
 impl TableFile {
-    pub fn create(path: &Path) -> Result<Self> {
+    pub(crate) fn create(path: &Path) -> Result<Self> {
         write(path, TABLE_HEADER)?;
         Self::open(path, true)
     }
 
-    pub fn open(path: &Path, writable: bool) -> Result<Self> {
+    pub(crate) fn open(path: &Path, writable: bool) -> Result<Self> {
         let (file, mut header) = (File::options().read(true).write(writable).open(path), [0; 16]);
         let mut file = file.map_err(failure("read", path))?;
         if file.read_exact(&mut header).is_err() || header != *TABLE_HEADER {

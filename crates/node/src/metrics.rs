@@ -19,7 +19,7 @@ use crate::net::accept_each;
 
 type Labels<const N: usize> = [(&'static str, &'static str); N];
 
-pub struct Metrics {
+pub(crate) struct Metrics {
     registry: Registry,
     pub requests: Family<Labels<2>, Counter>,
     pub seconds: Family<Labels<1>, Histogram>,
@@ -30,7 +30,7 @@ pub struct Metrics {
 }
 
 impl Metrics {
-    pub fn new() -> Self {
+    pub(crate) fn new() -> Self {
         fn add<M: prometheus_client::registry::Metric + Clone>(
             to: &mut Registry,
             name: &str,
@@ -79,7 +79,7 @@ impl Metrics {
         }
     }
 
-    pub fn render(&self) -> String {
+    pub(crate) fn render(&self) -> String {
         let mut text = String::new();
         prometheus_client::encoding::text::encode(&mut text, &self.registry)
             .expect("a string grows");
@@ -88,7 +88,10 @@ impl Metrics {
 }
 
 /// Answers `/metrics` with what `render` gives at that moment.
-pub async fn serve(listener: TcpListener, render: impl Fn() -> String + Send + Sync + 'static) {
+pub(crate) async fn serve(
+    listener: TcpListener,
+    render: impl Fn() -> String + Send + Sync + 'static,
+) {
     let render = Arc::new(render);
     accept_each(listener, |socket, _, permit| {
         let render = render.clone();

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use mpcith_threshold::plan::Cost;
 
 /// Logs the cost of work that is about to start.
-pub fn announce(epochs: u64, cost: Cost, seconds: f64, assuming: &str) {
+pub(crate) fn announce(epochs: u64, cost: Cost, seconds: f64, assuming: &str) {
     let megabytes = |bytes: u64| bytes.div_ceil(1_000_000);
     tracing::info!(
         epochs,
@@ -20,7 +20,7 @@ pub fn announce(epochs: u64, cost: Cost, seconds: f64, assuming: &str) {
 }
 
 /// Logs at most once a second, with the time left at the pace so far.
-pub struct Progress {
+pub(crate) struct Progress {
     end: u64,
     /// The first report and the last one that was logged.
     first: Option<(Instant, u64)>,
@@ -29,12 +29,12 @@ pub struct Progress {
 
 impl Progress {
     /// For work that stops before epoch `end`.
-    pub fn new(end: u64) -> Self {
+    pub(crate) fn new(end: u64) -> Self {
         Self { end, first: None, logged: None }
     }
 
     /// Everything before epoch `next` is done.
-    pub fn report(&mut self, next: u64) {
+    pub(crate) fn report(&mut self, next: u64) {
         let (since, first) = *self.first.get_or_insert((Instant::now(), next));
         if self.logged.is_none_or(|logged| logged.elapsed() >= Duration::from_secs(1)) {
             let epochs_left = self.end - next;

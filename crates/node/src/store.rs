@@ -26,7 +26,7 @@ const COUNT: &str = "the count of commits";
 
 /// Which of a member's two records.
 #[derive(Clone, Copy)]
-pub enum Slot {
+pub(crate) enum Slot {
     Current,
     Pending,
 }
@@ -40,7 +40,7 @@ impl Slot {
     }
 }
 
-pub struct Store {
+pub(crate) struct Store {
     path: PathBuf,
     database: Database,
     /// The file of the count. `None` once a write has failed: what is durable is then unknown.
@@ -55,7 +55,7 @@ fn builder() -> redb::Builder {
 
 impl Store {
     /// An empty store in place of whatever is there.
-    pub fn create(path: &Path) -> Result<Self> {
+    pub(crate) fn create(path: &Path) -> Result<Self> {
         files::write(path, &[])?;
         Self::initialise(path, builder().create(path).map_err(failure("create", path))?)
     }
@@ -79,7 +79,7 @@ impl Store {
     }
 
     /// Takes an exclusive lock on the file, and checks all of it.
-    pub fn open(path: &Path) -> Result<Self> {
+    pub(crate) fn open(path: &Path) -> Result<Self> {
         let refuse = |cause: &dyn std::fmt::Display| {
             Error::Io(format!(
                 "the store {} is missing or damaged ({cause}); without it this node could sign \
@@ -147,14 +147,14 @@ impl Store {
         Ok(output)
     }
 
-    pub fn record(&self, slot: Slot) -> Result<Option<Record>> {
+    pub(crate) fn record(&self, slot: Slot) -> Result<Option<Record>> {
         let bytes = self.read(|view| {
             Ok(view.open_table(RECORDS)?.get(slot.key())?.map(|x| x.value().to_vec()))
         })?;
         bytes.map(|bytes| Record::from_bytes(&bytes)).transpose()
     }
 
-    pub fn set_pending(&self, record: Option<&Record>) -> Result<()> {
+    pub(crate) fn set_pending(&self, record: Option<&Record>) -> Result<()> {
         self.change(|transaction| {
             let mut records = transaction.open_table(RECORDS)?;
             match record {
@@ -166,7 +166,7 @@ impl Store {
     }
 
     /// Makes a record current, and drops the locks that its floor makes needless.
-    pub fn commit(&self, record: &Record) -> Result<()> {
+    pub(crate) fn commit(&self, record: &Record) -> Result<()> {
         self.change(|transaction| {
             let mut records = transaction.open_table(RECORDS)?;
             records.insert(Slot::Current.key(), &record.to_bytes()[..])?;
@@ -178,7 +178,7 @@ impl Store {
     }
 
     /// The first epoch that lies above every lock, and not below the floor.
-    pub fn next_epoch(&self, floor: u64) -> Result<u64> {
+    pub(crate) fn next_epoch(&self, floor: u64) -> Result<u64> {
         let last = self.read(|view| Ok(view.open_table(LOCKS)?.last()?.map(|x| x.0.value())))?;
         Ok(last.map_or(0, |epoch| u64::from(epoch) + 1).max(floor))
     }

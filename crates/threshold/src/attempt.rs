@@ -14,7 +14,7 @@ use crate::prss::{Keys, Label};
 use crate::session::{Kind, Session};
 use crate::stream::absorb;
 
-pub struct Attempt<'s, 'n> {
+pub(crate) struct Attempt<'s, 'n> {
     pub session: &'s mut Session<'n>,
     pub keys: &'s Keys,
     pub id: [u8; 32],
@@ -25,7 +25,7 @@ pub struct Attempt<'s, 'n> {
 
 impl<'s, 'n> Attempt<'s, 'n> {
     /// Returns only if all honest members have the same `purpose`.
-    pub fn begin(
+    pub(crate) fn begin(
         session: &'s mut Session<'n>,
         keys: &'s Keys,
         purpose: &[&[u8]],
@@ -48,13 +48,13 @@ impl<'s, 'n> Attempt<'s, 'n> {
     }
 
     /// Shares of values that nobody knows.
-    pub fn random(&mut self, len: usize) -> Secret<Fp> {
+    pub(crate) fn random(&mut self, len: usize) -> Secret<Fp> {
         let label = self.label();
         self.keys.random(&label, len)
     }
 
     /// Opens shares of that degree, and shows nothing of their polynomials but the values.
-    pub fn open(&mut self, kind: Kind, degree: usize, shares: &mut [Fp]) -> Result<()> {
+    pub(crate) fn open(&mut self, kind: Kind, degree: usize, shares: &mut [Fp]) -> Result<()> {
         let label = self.label();
         self.keys.add_zero(&label, degree, shares);
         self.session.open(kind, degree, shares)
@@ -63,7 +63,7 @@ impl<'s, 'n> Attempt<'s, 'n> {
     /// Takes shares of degree 2f down to degree f, by opening them under a random mask.
     ///
     /// In mode B a cheater can add errors to the values, and different ones for different members.
-    pub fn reduce(&mut self, kind: Kind, shares: &mut [Fp]) -> Result<()> {
+    pub(crate) fn reduce(&mut self, kind: Kind, shares: &mut [Fp]) -> Result<()> {
         let (label, quorum) = (self.label(), self.session.quorum);
         let mask = self.keys.random(&label, shares.len());
         vector::sub(shares, &mask);

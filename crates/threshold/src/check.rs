@@ -33,7 +33,7 @@ fn cut(len: usize) -> (usize, usize) {
 }
 
 /// The rounds of checking that many tuples.
-pub fn rounds(count: usize) -> usize {
+pub(crate) fn rounds(count: usize) -> usize {
     2 + successors(Some(count), |&len| (len > 1).then(|| cut(len).1)).count()
 }
 
@@ -58,7 +58,7 @@ fn add(x: K, y: K) -> K {
 }
 
 /// Returns only if b = a^2 and c = a b throughout, and all honest members saw the same openings.
-pub fn tuples(attempt: &mut Attempt, a: &[Fp], b: &[Fp], c: &[Fp]) -> Result<()> {
+pub(crate) fn tuples(attempt: &mut Attempt, a: &[Fp], b: &[Fp], c: &[Fp]) -> Result<()> {
     let (mut u, mut w, mut z) = one_claim(attempt, a, b, c);
     let backend = attempt.session.backend;
 

@@ -78,7 +78,7 @@ pub(crate) struct Session<'a> {
 
 impl Session<'_> {
     /// Sends each member its message, and returns each one's to this member, its own included.
-    pub fn exchange(
+    pub(crate) fn exchange(
         &mut self,
         kind: Kind,
         message_to: impl FnMut(usize) -> Arc<Secret>,
@@ -94,13 +94,17 @@ impl Session<'_> {
     }
 
     /// The same message to all. Nothing stops a cheater from sending different ones.
-    pub fn announce(&mut self, kind: Kind, message: impl Into<Secret>) -> Result<Vec<Arc<Secret>>> {
+    pub(crate) fn announce(
+        &mut self,
+        kind: Kind,
+        message: impl Into<Secret>,
+    ) -> Result<Vec<Arc<Secret>>> {
         let message = Arc::new(message.into());
         self.exchange(kind, |_| message.clone(), |_| message.len())
     }
 
     /// Returns only if every honest member has the same digest.
-    pub fn agree(&mut self, kind: Kind, digest: &[u8; 32]) -> Result<()> {
+    pub(crate) fn agree(&mut self, kind: Kind, digest: &[u8; 32]) -> Result<()> {
         let theirs = self.announce(kind, &digest[..])?;
         match theirs.iter().position(|theirs| theirs[..] != digest[..]) {
             Some(index) => Err(Error::Disagreement(index + 1, kind)),
@@ -112,14 +116,14 @@ impl Session<'_> {
     ///
     /// If n - f > degree, the honest shares alone fix each polynomial and any lie is caught. Above
     /// degree f, the shares must carry a fresh sharing of zero.
-    pub fn open(&mut self, kind: Kind, degree: usize, shares: &mut [Fp]) -> Result<()> {
+    pub(crate) fn open(&mut self, kind: Kind, degree: usize, shares: &mut [Fp]) -> Result<()> {
         let messages = self.announce(kind, pack(shares))?;
         self.interpolate(kind, degree, &messages, shares)
     }
 
     /// [`Self::open`] in two rounds and n/2 times fewer bytes: each member opens one slice and
     /// passes it on. A relay can lie at will, so this is only for values that are checked later.
-    pub fn open_by_relays(&mut self, degree: usize, shares: &mut [Fp]) -> Result<()> {
+    pub(crate) fn open_by_relays(&mut self, degree: usize, shares: &mut [Fp]) -> Result<()> {
         let (n, len) = (self.quorum.n, shares.len());
         let slice = |member: usize| (member - 1) * len / n..member * len / n;
         let mine = slice(self.me);

@@ -20,7 +20,7 @@ use crate::stream::pack;
 /// This member's keys, and an id that every honest member shares and no other run has.
 ///
 /// Each key is the hash of a contribution from each of its holders, some of whom are honest.
-pub fn keys(
+pub(crate) fn keys(
     plan: &Plan,
     session: &mut Session,
     rng: &mut dyn CryptoRng,
@@ -68,7 +68,7 @@ pub fn keys(
 
 /// The record of a new key, whose parameter and padding nobody has chosen. Whoever chose a
 /// padding node could plant a subtree there, and sign alone for epochs outside the window.
-pub fn first_record(
+pub(crate) fn first_record(
     plan: &Plan,
     keys: &Keys,
     id: [u8; 32],

@@ -9,19 +9,19 @@ use mpcith_xmss::prf::digest;
 use mpcith_xmss::vector;
 
 /// Long vectors are worked on in pieces of this many elements, which stay in the cache.
-pub const TILE: usize = 1024;
+pub(crate) const TILE: usize = 1024;
 const SPARE_WORDS: usize = 64;
 
 /// The streams of one key.
-pub struct Streams(Schedules, Backend);
+pub(crate) struct Streams(Schedules, Backend);
 
 impl Streams {
-    pub fn new(backend: Backend, key: &[u8; 32]) -> Self {
+    pub(crate) fn new(backend: Backend, key: &[u8; 32]) -> Self {
         Self(Schedules::new(backend, key, 32, 16), backend)
     }
 
     /// Streams of different numbers are independent.
-    pub fn get(&self, number: usize) -> Stream<'_> {
+    pub(crate) fn get(&self, number: usize) -> Stream<'_> {
         let counter = |spare| Counter(self.0.cipher(0), (2 * number as u64 + spare, 0));
         let spares = Secret::zeroed(4 * SPARE_WORDS);
         Stream { backend: self.1, main: counter(0), spare: counter(1), spares, used: SPARE_WORDS }
@@ -46,7 +46,7 @@ impl Counter<'_> {
 
 /// Element i is the low 31 bits of word i. One in 128 of those is p or more, and is replaced from
 /// a spare stream: that is as uniform as skipping it, and leaves the other words where they are.
-pub struct Stream<'a> {
+pub(crate) struct Stream<'a> {
     backend: Backend,
     main: Counter<'a>,
     spare: Counter<'a>,
@@ -57,7 +57,7 @@ pub struct Stream<'a> {
 impl Stream<'_> {
     /// Fills at most a tile, using `4 * TILE` bytes of scratch. Only the last read of a stream may
     /// have a length that four does not divide.
-    pub fn read(&mut self, scratch: &mut [u8], out: &mut [Fp]) {
+    pub(crate) fn read(&mut self, scratch: &mut [u8], out: &mut [Fp]) {
         let bytes = &mut scratch[..(4 * out.len()).next_multiple_of(16)];
         let mut too_large = [0; TILE / 64];
         dispatch!(self.backend, _ => self.main.fill(bytes));
@@ -88,7 +88,7 @@ impl Stream<'_> {
 }
 
 /// The Montgomery forms, four little-endian bytes each: how rounds carry elements.
-pub fn pack(elements: &[Fp]) -> Secret {
+pub(crate) fn pack(elements: &[Fp]) -> Secret {
     let mut bytes = Secret::zeroed(4 * elements.len());
     for (word, x) in bytes.as_chunks_mut().0.iter_mut().zip(elements) {
         *word = x.montgomery().to_le_bytes();
@@ -98,7 +98,7 @@ pub fn pack(elements: &[Fp]) -> Secret {
 
 /// Undoes [`pack`], and says whether every word was below p.
 #[must_use]
-pub fn unpack(backend: Backend, bytes: &[u8], out: &mut [Fp]) -> bool {
+pub(crate) fn unpack(backend: Backend, bytes: &[u8], out: &mut [Fp]) -> bool {
     let largest = dispatch!(backend, _ => {
         let mut largest = 0;
         for (x, word) in out.iter_mut().zip(bytes.as_chunks().0) {
@@ -111,7 +111,7 @@ pub fn unpack(backend: Backend, bytes: &[u8], out: &mut [Fp]) -> bool {
 }
 
 /// Extends a running hash by public elements, whose pieces are hashed side by side.
-pub fn absorb(backend: Backend, state: &mut [u8; 32], elements: &[Fp]) {
+pub(crate) fn absorb(backend: Backend, state: &mut [u8; 32], elements: &[Fp]) {
     const PIECE: usize = 4 * TILE;
     for elements in elements.chunks(64 * TILE) {
         let bytes = pack(elements);

@@ -53,7 +53,7 @@ impl Plan {
 }
 
 impl Layout {
-    pub fn of(plan: &Plan, record: &Record) -> Self {
+    pub(crate) fn of(plan: &Plan, record: &Record) -> Self {
         plan.layout(record.generation, record.floor)
     }
 
@@ -62,23 +62,23 @@ impl Layout {
     }
 
     /// In a row. It is empty if they are not stored.
-    pub fn ends(&self) -> Range<usize> {
+    pub(crate) fn ends(&self) -> Range<usize> {
         0..if self.has_ends() { self.across } else { 0 }
     }
 
     /// In a row; the offsets follow it.
-    pub fn commitment(&self) -> Range<usize> {
+    pub(crate) fn commitment(&self) -> Range<usize> {
         self.ends().end..self.ends().end + self.n
     }
 
     /// Among the masks.
-    pub fn coin(&self) -> Range<usize> {
+    pub(crate) fn coin(&self) -> Range<usize> {
         let start = (self.plan.params().base - 2) / self.plan.stride * self.across;
         start..start + self.n
     }
 
     /// Among the masks: all chains at a position that the stride divides, before the end.
-    pub fn position(&self, position: usize) -> Range<usize> {
+    pub(crate) fn position(&self, position: usize) -> Range<usize> {
         let start = match position / self.plan.stride {
             0 => self.coin().end,
             stored => (stored - 1) * self.across,
@@ -87,34 +87,34 @@ impl Layout {
     }
 
     /// The position nearest below `digit` that needs no hashing.
-    pub fn stored_below(&self, digit: usize) -> usize {
+    pub(crate) fn stored_below(&self, digit: usize) -> usize {
         let is_end = self.has_ends() && digit == self.plan.params().base - 1;
         if is_end { digit } else { digit - digit % self.plan.stride }
     }
 
-    pub fn masks_len(&self) -> usize {
+    pub(crate) fn masks_len(&self) -> usize {
         self.position(0).end
     }
 
     /// What key generation opens for an epoch: its row, and the ends even if they are not stored.
-    pub fn opened_len(&self) -> usize {
+    pub(crate) fn opened_len(&self) -> usize {
         self.across + self.n + self.coin().start
     }
 
-    pub fn row_len(&self) -> usize {
+    pub(crate) fn row_len(&self) -> usize {
         self.commitment().end + if self.refreshed { self.masks_len() } else { self.coin().start }
     }
 
-    pub fn row_at(&self, epoch: u64) -> u64 {
+    pub(crate) fn row_at(&self, epoch: u64) -> u64 {
         self.plan.tree.storage_len() + (epoch - self.floor) * self.row_len() as u64
     }
 
-    pub fn len(&self) -> u64 {
+    pub(crate) fn len(&self) -> u64 {
         self.row_at(self.plan.window().end)
     }
 
     /// Shares of an epoch's masks. They are the same in every attempt, and so are the offsets.
-    pub fn masks(&self, keys: &Keys, record: &Record, epoch: u64) -> Secret<Fp> {
+    pub(crate) fn masks(&self, keys: &Keys, record: &Record, epoch: u64) -> Secret<Fp> {
         keys.random(&digest("masks", &[&record.id, &epoch.to_le_bytes()]), self.masks_len())
     }
 }

@@ -15,7 +15,7 @@ use crate::session::Kind;
 use crate::stream::TILE;
 
 /// An attempt, and the tuples that it has yet to spend.
-pub struct Tuples<'s, 'n> {
+pub(crate) struct Tuples<'s, 'n> {
     pub attempt: Attempt<'s, 'n>,
     a: Secret<Fp>,
     b: Secret<Fp>,
@@ -25,7 +25,7 @@ pub struct Tuples<'s, 'n> {
 
 impl<'s, 'n> Tuples<'s, 'n> {
     /// Makes `count` correct tuples, or aborts before anything that depends on the key is sent.
-    pub fn generate(mut attempt: Attempt<'s, 'n>, count: usize) -> Result<Self> {
+    pub(crate) fn generate(mut attempt: Attempt<'s, 'n>, count: usize) -> Result<Self> {
         let (quorum, backend) = (attempt.session.quorum, attempt.session.backend);
         let a = attempt.random(count);
         let (mut b, mut c) = (Secret::zeroed(count), Secret::zeroed(count));
@@ -41,7 +41,7 @@ impl<'s, 'n> Tuples<'s, 'n> {
 
     /// Opens what has come out of S-boxes. It has the degree of c: 2f in mode A, f in mode B.
     /// Either way the honest shares alone fix it.
-    pub fn open(&mut self, kind: Kind, shares: &mut [Fp]) -> Result<()> {
+    pub(crate) fn open(&mut self, kind: Kind, shares: &mut [Fp]) -> Result<()> {
         let quorum = self.attempt.session.quorum;
         self.attempt.open(kind, if quorum.is_mode_a() { 2 * quorum.f } else { quorum.f }, shares)
     }

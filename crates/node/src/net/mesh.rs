@@ -17,7 +17,7 @@ use super::{Connection, Endpoint};
 use crate::{Error, Result};
 
 /// The session of key generation and refresh. Its calls are answered with a greeting.
-pub const CEREMONY: [u8; 32] = [0; 32];
+pub(crate) const CEREMONY: [u8; 32] = [0; 32];
 /// The most calls of one member that wait for their session.
 const MAX_PARKED: usize = 32;
 const REDIAL: Duration = Duration::from_millis(250);
@@ -26,7 +26,7 @@ const REDIAL: Duration = Duration::from_millis(250);
 type Call = ([u8; 32], usize);
 
 /// Where a call waits until this member joins its session.
-pub struct Rendezvous {
+pub(crate) struct Rendezvous {
     wait: Duration,
     parked: Mutex<HashMap<Call, (Instant, Connection)>>,
     arrival: Notify,
@@ -34,11 +34,11 @@ pub struct Rendezvous {
 
 impl Rendezvous {
     /// Either side waits this long for the other.
-    pub fn new(wait: Duration) -> Self {
+    pub(crate) fn new(wait: Duration) -> Self {
         Self { wait, parked: Mutex::default(), arrival: Notify::new() }
     }
 
-    pub fn park(&self, session: [u8; 32], member: usize, connection: Connection) {
+    pub(crate) fn park(&self, session: [u8; 32], member: usize, connection: Connection) {
         let mut parked = self.parked.lock().expect("no holder panics");
         parked.retain(|_, (since, _)| since.elapsed() < self.wait);
         if parked.keys().filter(|key| key.1 == member).count() < MAX_PARKED {
@@ -87,7 +87,7 @@ async fn call_patiently(endpoint: &Endpoint, member: usize, wait: Duration) -> R
 }
 
 /// The protocol's rounds, from a thread that may block.
-pub struct Mesh {
+pub(crate) struct Mesh {
     runtime: Handle,
     endpoint: Arc<Endpoint>,
     /// Slot i is for member i + 1, and this member's own is empty.
@@ -100,7 +100,7 @@ fn blame(endpoint: &Endpoint, member: usize) -> impl Fn(Error) -> Error {
 }
 
 impl Mesh {
-    pub async fn connect(
+    pub(crate) async fn connect(
         endpoint: &Arc<Endpoint>,
         me: usize,
         session: [u8; 32],
@@ -120,7 +120,7 @@ impl Mesh {
     }
 
     /// Tells the others why, so that they stop at once.
-    pub fn abort(self, error: &Error) {
+    pub(crate) fn abort(self, error: &Error) {
         let refusals =
             self.connections.into_iter().flatten().map(|connection| connection.refuse(error));
         self.runtime.block_on(join_all(refusals));

@@ -31,7 +31,7 @@ fn provider() -> CryptoProvider {
 }
 
 /// A connector for each member, and an acceptor for all callers.
-pub fn configure(
+pub(super) fn configure(
     identity: &Identity,
     members: impl Iterator<Item = PublicKey>,
     callers: impl Iterator<Item = PublicKey>,
@@ -73,17 +73,17 @@ fn configure_with(
 }
 
 /// rustls wants a name for the server. With an address it sends none, and [`Pins`] ignores it.
-pub fn any_name() -> ServerName<'static> {
+pub(super) fn any_name() -> ServerName<'static> {
     std::net::Ipv4Addr::UNSPECIFIED.into()
 }
 
-pub fn key_of(certificate: &CertificateDer) -> Option<PublicKey> {
+pub(super) fn key_of(certificate: &CertificateDer) -> Option<PublicKey> {
     let info = ParsedCertificate::try_from(certificate).ok()?.subject_public_key_info();
     info.strip_prefix(SPKI_PREFIX)?.try_into().ok().map(PublicKey)
 }
 
 /// Says in an operator's words why a link failed.
-pub fn explain(error: io::Error) -> Error {
+pub(super) fn explain(error: io::Error) -> Error {
     use io::ErrorKind::{BrokenPipe, ConnectionReset, UnexpectedEof};
     Error::Io(match error.get_ref().and_then(|cause| cause.downcast_ref()) {
         Some(rustls::Error::InvalidCertificate(_)) => {

@@ -25,7 +25,7 @@ struct Simulated {
 }
 
 /// A TCP stream whose writes go through an [`Uplink`].
-pub type Socket = Join<OwnedReadHalf, Writer>;
+pub(super) type Socket = Join<OwnedReadHalf, Writer>;
 
 impl Uplink {
     /// Bytes leave one after another at that rate, and arrive `delay` later.
@@ -78,7 +78,7 @@ enum Path {
     Queue(mpsc::Sender<(Instant, Vec<u8>)>),
 }
 
-pub struct Writer {
+pub(super) struct Writer {
     uplink: Arc<Uplink>,
     path: Path,
 }

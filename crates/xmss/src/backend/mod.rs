@@ -28,7 +28,7 @@ const TWO_32: u32 = (1 << 25) - 2;
 
 /// The instructions that KoalaBear arithmetic needs. A lane is *canonical* in `0..p` and *signed*
 /// in `-p < x < p`.
-pub trait Lanes: Copy {
+pub(crate) trait Lanes: Copy {
     /// Lanes per vector; a divisor of 16.
     const WIDTH: usize;
     /// 32-bit lanes.

@@ -3,14 +3,14 @@
 use crate::field::{Fp, P};
 
 /// Full rounds on each side of the partial ones.
-pub const HALF_FULL_ROUNDS: usize = 4;
+pub(super) const HALF_FULL_ROUNDS: usize = 4;
 
-pub const fn partial_rounds(width: usize) -> usize {
+pub(super) const fn partial_rounds(width: usize) -> usize {
     if width == 16 { 20 } else { 23 }
 }
 
 /// The first row of Poseidon's circulant matrix.
-pub fn circulant_row(width: usize) -> Vec<Fp> {
+pub(super) fn circulant_row(width: usize) -> Vec<Fp> {
     let row: &[u32] = match width {
         16 => &[1, 1, 51, 1, 11, 17, 2, 1, 101, 63, 15, 2, 67, 22, 13, 3],
         _ => &[
@@ -24,10 +24,10 @@ pub fn circulant_row(width: usize) -> Vec<Fp> {
 }
 
 /// The Grain shift register that yields the round constants. Its oldest bit is bit 79.
-pub struct Grain(u128);
+pub(super) struct Grain(u128);
 
 impl Grain {
-    pub fn new(width: usize) -> Self {
+    pub(super) fn new(width: usize) -> Self {
         // A prime field, a power S-box, the bits of p, then the shape of the permutation.
         let fields = [
             (1, 2),
@@ -60,7 +60,7 @@ impl Grain {
     }
 
     /// The next `count` constants.
-    pub fn take(&mut self, count: usize) -> Vec<Fp> {
+    pub(super) fn take(&mut self, count: usize) -> Vec<Fp> {
         let candidates = core::iter::repeat_with(|| (0..31).fold(0, |x, _| x << 1 | self.bit()));
         candidates.filter(|&x| x < P).take(count).map(Fp::new).collect()
     }

@@ -13,7 +13,7 @@ use super::{Block, CENTRE, COLUMNS, Permutation, Sboxes};
 use crate::backend::Lanes;
 use crate::field::Fp;
 
-pub const WIDTH: usize = 24;
+pub(super) const WIDTH: usize = 24;
 const PARTIAL: usize = partial_rounds(WIDTH);
 /// The width in whole vectors.
 const PADDED: usize = 32;
@@ -92,7 +92,7 @@ impl Dense {
 }
 
 /// A permutation of width 24.
-pub struct Single {
+pub(super) struct Single {
     /// Into each full round, and then out of the last.
     full: Vec<Dense>,
     /// What the partial S-boxes get from the full round before them, and from one another.
@@ -101,7 +101,7 @@ pub struct Single {
 }
 
 impl Single {
-    pub fn new(permutation: &Permutation) -> Self {
+    pub(super) fn new(permutation: &Permutation) -> Self {
         let mut blocks = vec![Block::default(); VARIABLES.div_ceil(COLUMNS)];
         (0..WIDTH).for_each(|lane| blocks[lane / COLUMNS].0[lane][lane % COLUMNS] = Fp::ONE);
         let mut probe = Probe(vec![]);
@@ -131,7 +131,7 @@ impl Single {
 
     /// Permutes the block's first state.
     #[inline(always)]
-    pub fn permute<L: Lanes>(&self, l: L, block: &mut Block) {
+    pub(super) fn permute<L: Lanes>(&self, l: L, block: &mut Block) {
         let centre = |x: Fp| Fp(x.0.wrapping_sub(CENTRE.0));
         let mut inputs = [Fp::ZERO; 2 * WIDTH];
         inputs.iter_mut().zip(&block.0[..WIDTH]).for_each(|(x, row)| *x = centre(row[0]));
