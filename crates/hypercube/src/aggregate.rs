@@ -10,6 +10,7 @@ use mpcith_field::{Backend, Secret, ct, dispatch, expect_heap};
 use mpcith_symmetric::keccak::{Output, Sponge, absorb_each, finish_each};
 
 use crate::format::leaf;
+use crate::threads::spread;
 use crate::{Aux, Group, Session};
 
 /// The most repetitions whose trees grow together: enough to fill lanes near the roots.
@@ -39,20 +40,12 @@ pub(crate) struct Aggregate {
 
 /// Aggregates all repetitions, in runs.
 pub(crate) fn aggregate(session: &Session, forest: &Forest, role: Role) -> Vec<Aggregate> {
-    let total = session.cube.repetitions;
+    let (total, threads) = (session.cube.repetitions, session.threads());
     expect_heap(working_set(session));
-    let run = |n: usize, runs: usize| {
+    let runs = total.div_ceil(TOGETHER).next_multiple_of(threads).min(total);
+    spread(threads, runs, |n| {
         Aggregator::new(session, role, n * total / runs..(n + 1) * total / runs).run(forest)
-    };
-    let runs = total.div_ceil(TOGETHER);
-    // Waking a thread costs about as much as a thousand leaves.
-    #[cfg(feature = "parallel")]
-    if total * session.cube.leaves() >= 4096 && rayon::current_num_threads() > 1 {
-        use rayon::prelude::*;
-        let runs = runs.next_multiple_of(rayon::current_num_threads()).min(total);
-        return (0..runs).into_par_iter().map(|n| run(n, runs)).collect();
-    }
-    (0..runs).map(|n| run(n, runs)).collect()
+    })
 }
 
 /// Roughly the heap that a proof needs: its shares, the commitments that it keeps, and a batch.

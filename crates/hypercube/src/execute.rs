@@ -9,10 +9,14 @@ use mpcith_symmetric::keccak::Output;
 
 use crate::aggregate::Aggregate;
 use crate::format::leaf;
+use crate::threads::spread;
 use crate::{Announced, Broadcasts, Parties, SecondPhase, Session};
 
 /// The most parties that run at a time, unless one repetition has more.
 const LANES: usize = if usize::BITS < 64 { 64 } else { 256 };
+
+/// The bytes of all parties' shares from which running them is spread over threads.
+const THREADED_BYTES: usize = 64 << 10;
 
 /// What the verifier has in place of the hidden leaves.
 #[derive(Clone, Copy)]
@@ -21,38 +25,34 @@ pub(crate) struct Hidden<'a> {
     pub announced: &'a [u8],
 }
 
-/// The outcome of round 3.
-#[derive(Default)]
+/// The outcome of round 3 in some repetitions.
 pub(crate) struct Executed {
-    /// What [`crate::Format::second_digest`] takes.
+    /// This part of what [`crate::Format::second_digest`] takes.
     pub record: Vec<u8>,
     /// Each repetition's sum of the first broadcasts.
     pub sums: Vec<u8>,
 }
 
 impl Session {
-    /// Runs the main parties of every repetition. The prover has nothing `hidden`.
+    /// Runs the main parties of every repetition, in runs. The prover has nothing `hidden`.
     pub(crate) fn execute(
         &self,
         aggregates: &[Aggregate],
         challenges: &[u8],
         hidden: Option<Hidden>,
-    ) -> Executed {
+    ) -> Vec<Executed> {
         let (layout, executions) = (self.protocol.layout(), self.cube.executions());
         let shares: Vec<_> =
             aggregates.iter().flat_map(|run| run.shares.chunks_exact(layout.stride())).collect();
-        let (together, mut executed) = ((LANES / executions).max(1), Executed::default());
-        for (n, shares) in shares.chunks(together * executions).enumerate() {
-            let repetitions = n * together..n * together + shares.len() / executions;
+        let is_long = shares.len() * layout.share >= THREADED_BYTES;
+        let (total, threads) = (self.cube.repetitions, if is_long { self.threads() } else { 1 });
+        let together = (LANES / executions).clamp(1, total.div_ceil(threads));
+        spread(threads, total.div_ceil(together), |n| {
+            let repetitions = n * together..total.min((n + 1) * together);
+            let shares = &shares[scaled(&repetitions, executions)];
             let challenges = &challenges[scaled(&repetitions, layout.challenge)];
-            self.execute_some(repetitions, shares, challenges, hidden, &mut executed);
-            if n == 0 {
-                // The record of a flat proof is large, and growing would double it.
-                let rest = self.cube.repetitions.saturating_sub(together);
-                executed.record.reserve_exact(executed.record.len() / together * rest);
-            }
-        }
-        executed
+            self.execute_some(repetitions, shares, challenges, hidden)
+        })
     }
 
     fn execute_some(
@@ -61,8 +61,7 @@ impl Session {
         shares: &[&[u8]],
         challenges: &[u8],
         hidden: Option<Hidden>,
-        executed: &mut Executed,
-    ) {
+    ) -> Executed {
         let (cube, layout) = (self.cube, self.protocol.layout());
         let (grid, conventions) =
             (Grid::new(self.backend, shares.len()), self.format.conventions());
@@ -90,9 +89,8 @@ impl Session {
         second_phase(&sums, check);
 
         let parties = self.broadcasts(grid, &rows, &sums, &skipped);
-        let broadcasts = Broadcasts { repetitions, sums: &sums, parties: &parties };
-        self.format.record(broadcasts, &mut executed.record);
-        executed.sums.extend_from_slice(&sums);
+        let broadcasts = Broadcasts { repetitions, sums: &sums, parties };
+        Executed { record: self.format.record(broadcasts), sums: sums.to_vec() }
     }
 
     /// Whether the announcement of this hidden leaf includes the public constants.

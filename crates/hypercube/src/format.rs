@@ -55,7 +55,7 @@ pub struct Broadcasts<'a> {
     pub sums: &'a [u8],
     /// For each repetition, each axis and each of its N parties: the first broadcast and the
     /// second.
-    pub parties: &'a [u8],
+    pub parties: Vec<u8>,
 }
 
 /// The hashes of one proof, under its salt. Digests are twice as long as seeds.
@@ -91,11 +91,11 @@ pub trait Format: Send + Sync {
     /// Round 2: each repetition's challenge.
     fn challenges(&self, seed: &[u8]) -> Vec<u8>;
 
-    /// Appends what the second digest takes of these broadcasts.
-    fn record(&self, broadcasts: Broadcasts, record: &mut Vec<u8>);
+    /// What the second digest takes of these broadcasts.
+    fn record(&self, broadcasts: Broadcasts) -> Vec<u8>;
 
-    /// Round 3.
-    fn second_digest(&self, message: Message, first_digest: &[u8], record: &[u8]) -> Vec<u8>;
+    /// Round 3. `records` are those of all repetitions, in order.
+    fn second_digest(&self, message: Message, first_digest: &[u8], records: &[&[u8]]) -> Vec<u8>;
 
     /// Round 4: each repetition's hidden leaf.
     fn hidden(&self, second_digest: &[u8]) -> Vec<u32>;

@@ -179,14 +179,14 @@ impl Format for Labelled {
         challenges
     }
 
-    fn record(&self, broadcasts: Broadcasts, record: &mut Vec<u8>) {
+    fn record(&self, broadcasts: Broadcasts) -> Vec<u8> {
         let leaves: Vec<_> = broadcasts.repetitions.map(|e| leaf(e, 0)).collect();
-        record.extend(self.digests(Domain::Broadcasts, &leaves, broadcasts.parties));
+        self.digests(Domain::Broadcasts, &leaves, &broadcasts.parties)
     }
 
-    fn second_digest(&self, message: Message, first_digest: &[u8], record: &[u8]) -> Vec<u8> {
+    fn second_digest(&self, message: Message, first_digest: &[u8], records: &[&[u8]]) -> Vec<u8> {
         let mut hash = self.hash(Domain::SecondDigest);
-        hash.absorb(first_digest).absorb(record).absorb_all(message).to_vec(self.digest_len)
+        hash.absorb(first_digest).absorb_all(records).absorb_all(message).to_vec(self.digest_len)
     }
 
     fn hidden(&self, second_digest: &[u8]) -> Vec<u32> {

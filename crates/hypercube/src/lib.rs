@@ -28,6 +28,7 @@ mod protocol;
 mod rounds;
 #[doc(hidden)]
 mod signature;
+mod threads;
 
 #[doc(hidden)]
 pub use {

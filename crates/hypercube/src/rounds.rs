@@ -86,8 +86,14 @@ impl Session {
         digest
     }
 
-    fn second_digest(&self, message: Message, first_digest: &[u8], record: &[u8]) -> Vec<u8> {
-        let digest = self.format.second_digest(message, first_digest, record);
+    fn second_digest(
+        &self,
+        message: Message,
+        first_digest: &[u8],
+        executed: &[Executed],
+    ) -> Vec<u8> {
+        let records: Vec<_> = executed.iter().map(|run| &run.record[..]).collect();
+        let digest = self.format.second_digest(message, first_digest, &records);
         ct::declassify_slice(&digest, "the verifier is sent the digest");
         digest
     }
@@ -130,7 +136,7 @@ pub struct AfterRound3 {
     aux: Secret,
     last_commitments: Vec<u8>,
     challenges: Vec<u8>,
-    executed: Executed,
+    executed: Vec<Executed>,
 }
 
 impl AfterRound3 {
@@ -140,7 +146,7 @@ impl AfterRound3 {
 
     /// The prover's second message.
     pub fn digest(&self, message: Message, first_digest: &[u8]) -> Vec<u8> {
-        self.session.second_digest(message, first_digest, &self.executed.record)
+        self.session.second_digest(message, first_digest, &self.executed)
     }
 
     /// Round 5. It refuses anything but one existing leaf for each repetition.
@@ -151,7 +157,9 @@ impl AfterRound3 {
         }
         let (mut opening, seeds) = self.trees.open_with_seeds(hidden);
         let announced = match session.format.conventions().announced {
-            Announced::Sum => self.executed.sums,
+            Announced::Sum => {
+                Vec::from_iter(self.executed.iter().map(|run| &run.sums[..])).concat()
+            }
             _ => session.announce(hidden, &seeds, &self.aux, &self.challenges),
         };
         let (aux_len, len) = (session.protocol.layout().aux(), 2 * session.seed_len());
@@ -184,6 +192,6 @@ impl Replay<'_> {
     pub fn second_digest(&self, seed: &[u8], message: Message, first_digest: &[u8]) -> Vec<u8> {
         let challenges = self.session.format.challenges(seed);
         let executed = self.session.execute(&self.aggregates, &challenges, Some(self.hidden));
-        self.session.second_digest(message, first_digest, &executed.record)
+        self.session.second_digest(message, first_digest, &executed)
     }
 }

@@ -99,26 +99,26 @@ impl Format for Hashes {
     }
 
     /// Every party's broadcasts, or a hash for each axis, which does not take the axis's number.
-    fn record(&self, broadcasts: Broadcasts, record: &mut Vec<u8>) {
+    fn record(&self, broadcasts: Broadcasts) -> Vec<u8> {
         if self.plain {
-            return record.extend_from_slice(broadcasts.parties);
+            return broadcasts.parties;
         }
         let axes = broadcasts.repetitions.len() * self.cube.dimensions;
         let repeated = |e| core::iter::repeat_n(e, self.cube.dimensions);
         let numbers = numbers(broadcasts.repetitions.flat_map(repeated));
         let parts = [
             Part::pieces(&numbers, 4),
-            Part::pieces(broadcasts.parties, broadcasts.parties.len() / axes),
+            Part::pieces(&broadcasts.parties, broadcasts.parties.len() / axes),
         ];
         let mut digests = vec![0; axes * self.salt.len()];
         self.salted().finish_many(&parts, Output::pieces(&mut digests, self.salt.len()));
-        record.extend(digests);
+        digests
     }
 
-    fn second_digest(&self, message: Message, first_digest: &[u8], record: &[u8]) -> Vec<u8> {
+    fn second_digest(&self, message: Message, first_digest: &[u8], records: &[&[u8]]) -> Vec<u8> {
         self.salted()
             .absorb_all(message)
-            .absorb(record)
+            .absorb_all(records)
             .absorb(first_digest)
             .to_vec(self.salt.len())
     }

@@ -304,20 +304,28 @@ impl Format for Hashes {
     }
 
     /// The sums, and then the first party of each axis, from the top bit down.
-    fn record(&self, broadcasts: Broadcasts, record: &mut Vec<u8>) {
+    fn record(&self, broadcasts: Broadcasts) -> Vec<u8> {
         let code = &self.set.code;
         let len = code.pair_len() + code.products().len();
+        let mut record = Vec::with_capacity(broadcasts.sums.len() + broadcasts.parties.len() / 2);
         let repetitions = broadcasts.parties.chunks_exact(2 * self.set.cube.dimensions * len);
         for (sum, parties) in broadcasts.sums.chunks_exact(code.pair_len()).zip(repetitions) {
             record.extend_from_slice(sum);
             parties.rchunks_exact(2 * len).for_each(|axis| record.extend_from_slice(&axis[..len]));
         }
+        record
     }
 
-    fn second_digest(&self, message: Message<'_>, first_digest: &[u8], record: &[u8]) -> Vec<u8> {
+    fn second_digest(
+        &self,
+        message: Message<'_>,
+        first_digest: &[u8],
+        records: &[&[u8]],
+    ) -> Vec<u8> {
         let mut hash = self.hash(2);
         hash.absorb_all(message)
-            .absorb_all(&[&self.salt, first_digest, record])
+            .absorb_all(&[&self.salt, first_digest])
+            .absorb_all(records)
             .to_vec(self.salt.len())
     }
 
