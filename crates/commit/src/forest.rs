@@ -26,6 +26,13 @@ pub struct Leaves<'a> {
     pub commitments: &'a mut [u8],
 }
 
+impl Leaves<'_> {
+    /// The `count` of a batch in which so many long vectors grow together.
+    pub const fn most_entries(seed_len: usize, vectors: usize) -> usize {
+        1 << ((BATCH_BYTES / seed_len / vectors) | 1).ilog2()
+    }
+}
+
 /// The trees of a commitment, as the prover or the verifier knows them.
 ///
 /// The verifier grows the same trees from zeros, and overwrites each node of the opening as it is
@@ -155,7 +162,7 @@ impl Forest {
         // An interleaved tree yields the entries of all vectors, wanted or not.
         let grown =
             if self.layout.threshold.is_some() { shape.vectors } else { vectors.len().max(1) };
-        let count = shape.common_entries().min(1 << (BATCH_BYTES / len / grown).max(1).ilog2());
+        let count = shape.common_entries().min(Leaves::most_entries(len, grown));
         // A level may have one node too many at each end.
         let room = grown * (count + 2) * len;
         let [nodes, next, leaves] = [room; 3].map(Secret::zeroed);

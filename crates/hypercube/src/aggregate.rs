@@ -14,7 +14,7 @@ use crate::threads::spread;
 use crate::{Aux, Group, Session};
 
 /// The most repetitions whose trees grow together: enough to fill lanes near the roots.
-const TOGETHER: usize = if usize::BITS < 64 { 4 } else { 16 };
+pub(crate) const TOGETHER: usize = if usize::BITS < 64 { 4 } else { 16 };
 
 /// The most shares that exist at a time. They should stay in the first level cache.
 const PIECE: usize = if usize::BITS < 64 { 16 } else { 64 };

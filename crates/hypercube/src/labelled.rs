@@ -10,6 +10,7 @@ use mpcith_field::Backend;
 use mpcith_symmetric::keccak::{Mode, Output, Part, Sponge};
 use mpcith_symmetric::prg::{Counter, Prg};
 
+use crate::aggregate::TOGETHER;
 use crate::format::leaf;
 use crate::{
     Announced, Aux, Broadcasts, Conventions, Cube, Format, Group, Leaf, Message, Protocol, Session,
@@ -17,6 +18,12 @@ use crate::{
 
 /// Leaf commitments are hashed in blocks of this many, so that even one repetition fills lanes.
 const BLOCK: usize = 32;
+
+/// The longest seed, that of level 5.
+const MAX_SEED_LEN: usize = 32;
+
+// A block that two batches share would be hashed as two, and so change the format.
+const _: () = assert!(Leaves::most_entries(MAX_SEED_LEN, TOGETHER) >= BLOCK);
 
 /// The byte that follows the tag.
 #[derive(Clone, Copy)]
@@ -77,6 +84,7 @@ impl Labelled {
     ) -> Session {
         let Label { purpose, scheme, public_key, context, salt } = label;
         let (layout, seed_len) = (protocol.layout(), salt.len() / 2);
+        assert!(seed_len <= MAX_SEED_LEN);
         let mut tagged = Sponge::new(backend, Mode::shake(seed_len));
         let (mut hash, mut tag) = (tagged.clone(), vec![0; salt.len()]);
         hash.absorb(b"mpcith hypercube").absorb(&[Self::VERSION]);
@@ -153,7 +161,6 @@ impl Format for Labelled {
     }
 
     fn condense(&self, batch: &Leaves) -> Option<Vec<u8>> {
-        assert!(batch.count >= BLOCK.min(self.cube.leaves()), "a batch holds whole blocks");
         let starts = (batch.first..batch.first + batch.count).step_by(BLOCK);
         let blocks = batch.vectors.clone().flat_map(|e| starts.clone().map(move |i| leaf(e, i)));
         Some(self.digests(Domain::Block, &blocks.collect::<Vec<_>>(), batch.commitments))
