@@ -67,7 +67,7 @@ impl Cube {
         (party != skipped).then(|| axis * (self.side() - 1) + party + usize::from(party < skipped))
     }
 
-    /// A leaf for each repetition, from little-endian words of `word_len` bytes, 4 or more.
+    /// A leaf for each repetition, from little-endian words of `word_len` bytes, from 4 to 8.
     pub fn draw_leaves(self, mut stream: Reader, word_len: usize) -> Vec<u32> {
         let draw = |_| {
             let mut word = [0; 8];

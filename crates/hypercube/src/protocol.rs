@@ -38,7 +38,7 @@ impl Layout {
     }
 
     /// The length of both broadcasts.
-    pub fn broadcast(&self) -> usize {
+    pub(crate) fn broadcast(&self) -> usize {
         self.opened() + self.check
     }
 

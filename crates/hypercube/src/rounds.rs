@@ -32,7 +32,7 @@ pub struct Response {
 pub struct Refused;
 
 impl Session {
-    pub fn seed_len(&self) -> usize {
+    pub(crate) fn seed_len(&self) -> usize {
         self.format.trees().0.shape().seed_len
     }
 
@@ -52,19 +52,12 @@ impl Session {
     ) -> Result<Replay<'a>, Refused> {
         let (layout, (commitment, salt)) = (self.protocol.layout(), self.format.trees());
         let Response { opening, aux, announced } = response;
-        let is_canonical = |bytes: &[u8], mask: &[u8]| {
-            let fits =
-                |bytes: &[u8]| bytes.iter().zip(mask).fold(0, |sum, (b, m)| sum | b & !m) == 0;
-            bytes.len() == self.cube.repetitions * mask.len()
-                && bytes.chunks_exact(mask.len()).all(fits)
-                && layout.group.contains(bytes)
-        };
-        let is_unused = |(&leaf, aux): (&u32, &[u8])| {
+        let sends_unused_aux = |(&leaf, aux): (&u32, &[u8])| {
             self.withholds_aux(leaf) && aux.iter().any(|&byte| byte != 0)
         };
-        if !is_canonical(aux, &layout.aux_mask)
-            || !is_canonical(announced, &layout.opened_mask)
-            || hidden.iter().zip(aux.chunks_exact(layout.aux())).any(is_unused)
+        if !self.is_canonical(aux, &layout.aux_mask)
+            || !self.is_canonical(announced, &layout.opened_mask)
+            || hidden.iter().zip(aux.chunks_exact(layout.aux())).any(sends_unused_aux)
         {
             return Err(Refused);
         }
@@ -72,6 +65,14 @@ impl Session {
             commitment.reconstruct(self.backend, salt, hidden, opening).or(Err(Refused))?;
         let aggregates = aggregate(self, &forest, Role::Verifier { hidden, aux });
         Ok(Replay { session: self, aggregates, hidden: Hidden { leaves: hidden, announced } })
+    }
+
+    /// Whether `bytes` are a string of elements for each repetition, with no bit outside `mask`.
+    fn is_canonical(&self, bytes: &[u8], mask: &[u8]) -> bool {
+        let padding = |string: &[u8]| string.iter().zip(mask).fold(0, |sum, (b, m)| sum | b & !m);
+        bytes.len() == self.cube.repetitions * mask.len()
+            && bytes.chunks_exact(mask.len()).all(|string| padding(string) == 0)
+            && self.protocol.layout().group.contains(bytes)
     }
 
     /// Whether a response that hides this leaf goes without `aux`.
@@ -107,10 +108,6 @@ pub struct AfterRound1 {
 }
 
 impl AfterRound1 {
-    pub fn session(&self) -> &Session {
-        &self.session
-    }
-
     /// The prover's first message.
     pub fn digest(&self, message: Message) -> Vec<u8> {
         self.session.first_digest(message, &self.aggregates)

@@ -2,7 +2,9 @@
 
 use alloc::vec::Vec;
 
-use crate::{AfterRound1, AfterRound3, Message, Refused, Response, Session};
+use mpcith_commit::Opening;
+
+use crate::{AfterRound1, AfterRound3, Cube, Message, Refused, Response, Session};
 
 /// A signature before it is encoded, less its salt.
 pub struct Proof {
@@ -71,12 +73,7 @@ impl Response {
     }
 
     /// The length of all [`Self::parts`], given those of one `aux` and one announcement.
-    pub const fn encoded_len(
-        cube: crate::Cube,
-        seed_len: usize,
-        aux: usize,
-        opened: usize,
-    ) -> usize {
+    pub const fn encoded_len(cube: Cube, seed_len: usize, aux: usize, opened: usize) -> usize {
         cube.repetitions * ((cube.depth() + 2) * seed_len + aux + opened)
     }
 
@@ -90,8 +87,7 @@ impl Response {
         let (nodes, rest) = bytes.split_at(cube.repetitions * cube.depth() * seed_len);
         let (commitments, rest) = rest.split_at(cube.repetitions * 2 * seed_len);
         let (aux, announced) = rest.split_at(cube.repetitions * layout.aux());
-        let opening =
-            mpcith_commit::Opening { commitments: commitments.into(), nodes: nodes.into() };
+        let opening = Opening { commitments: commitments.into(), nodes: nodes.into() };
         Ok(Self { opening, aux: aux.into(), announced: announced.into() })
     }
 }

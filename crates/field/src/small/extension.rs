@@ -21,7 +21,7 @@ impl<F: Field> Extension<F> {
 
     /// Adjoins a root `Z` with `Z^n = top[0] + top[1] Z + ...`, where `top` lists the coordinates
     /// of `n` elements of this field. The coordinates of `Z^0` come first, then those of `Z^1`.
-    pub fn adjoin(&self, top: &[u32]) -> Self {
+    fn adjoin(&self, top: &[u32]) -> Self {
         let (lower, degree) = (self.degree, top.len());
         let top: Vec<_> = top.iter().map(|&coordinate| F::element(coordinate)).collect();
         let mut products = Vec::with_capacity(degree.pow(3));

@@ -59,7 +59,7 @@ impl Grid {
     }
 
     /// [`Self::spread`] for one record to a lane, of which the first `len` bytes count. Each
-    /// record is longer than that up to a multiple of 64.
+    /// record must reach the next multiple of 64 bytes.
     pub fn to_rows(self, records: &[&[u8]], len: usize) -> Secret {
         let mut rows = self.zeroed(len);
         dispatch!(self.backend, _ => transpose(records, &mut rows, self.stride));

@@ -10,7 +10,6 @@ use mpcith_field::small::gf16::Shape;
 
 use crate::algorithm::Invalid;
 
-#[derive(Default)]
 pub(super) struct Writer {
     pub bytes: Vec<u8>,
     /// Whether the last high nibble is free.

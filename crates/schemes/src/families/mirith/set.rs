@@ -14,7 +14,7 @@ use crate::algorithm::{Algorithm, Coins, Invalid, Message, PublicKey, SecretKey,
 use crate::hypercube::{Private, Public, Set};
 
 pub(super) struct Mirith {
-    pub shapes: Shapes,
+    shapes: Shapes,
     seed_len: usize,
     cube: Cube,
     plain: bool,
@@ -35,14 +35,14 @@ impl Mirith {
         prg(backend, &[0; 64][..2 * self.seed_len]).absorb(seed).reader()
     }
 
-    pub fn span(&self, backend: Backend, seed: &[u8]) -> Span {
+    fn span(&self, backend: Backend, seed: &[u8]) -> Span {
         let mut matrices = vec![0; self.shapes.alpha.rows * self.shapes.m.bytes()];
         self.key_stream(backend, seed).read(&mut matrices);
         Span::new(self.shapes, &matrices)
     }
 
     /// The key of two seeds: first the secret one, then the public one.
-    pub fn private(&'static self, name: &'static str, backend: Backend, seeds: &[u8]) -> Private {
+    fn private(&'static self, name: &'static str, backend: Backend, seeds: &[u8]) -> Private {
         let (Shapes { alpha, k, e_right, m, .. }, seeds) =
             (self.shapes, seeds.split_at(self.seed_len));
         ct::declassify_slice(seeds.1, "the second seed is part of the public key");

@@ -81,20 +81,24 @@ impl Shapes {
 }
 
 /// `M_1, ..., M_k`, each a column of one matrix.
-pub(super) struct Span(Shapes, Multiplier);
+pub(super) struct Span {
+    shapes: Shapes,
+    columns: Multiplier,
+}
 
 impl Span {
     pub fn new(shapes: Shapes, matrices: &[u8]) -> Self {
-        Self(shapes, Multiplier::new(Shape::new(2 * shapes.m.bytes(), shapes.alpha.rows), matrices))
+        let shape = Shape::new(2 * shapes.m.bytes(), shapes.alpha.rows);
+        Self { shapes, columns: Multiplier::new(shape, matrices) }
     }
 
     /// `M_0 = [E_R K | E_R] + Σ α_j M_j`, for `α ‖ K ‖ E_R` with no padding set.
     pub fn offset(&self, backend: Backend, secret: &[u8]) -> Secret {
-        let (Self(shapes, span), grid) = (self, Grid::new(backend, 1));
+        let (Self { shapes, columns }, grid) = (self, Grid::new(backend, 1));
         let (alpha, rest) = secret.split_at(shapes.alpha.bytes());
         let (k, e_right) = rest.split_at(shapes.k.bytes());
         let mut rows = grid.zeroed(shapes.m.bytes());
-        span.add_times(grid, 0..1, &mut rows, &grid.spread(alpha, alpha.len(), 1));
+        columns.add_times(grid, 0..1, &mut rows, &grid.spread(alpha, alpha.len(), 1));
         let mut offset = grid.gather(&rows, shapes.m.bytes(), 1);
         let (left, right) = offset.split_at_mut(shapes.m.bytes() - e_right.len());
         add_product(left, shapes.e_right, e_right, k);
@@ -114,7 +118,7 @@ pub(super) struct Statement {
 impl Statement {
     pub fn new(span: Span, offset: &[u8]) -> Self {
         let offset = Multiplier::new(Shape::new(2 * offset.len(), 1), offset);
-        Self { layout: span.0.layout(), span, offset }
+        Self { layout: span.shapes.layout(), span, offset }
     }
 }
 
@@ -133,7 +137,7 @@ impl Protocol for Statement {
 
     /// The witness, and `C = A K`.
     fn complete(&self, _: Backend, witness: &[u8], sums: &mut [u8], stride: usize) {
-        let (shapes, [_, alpha, c, k]) = (&self.span.0, self.span.0.share());
+        let (shapes, [_, alpha, c, k]) = (&self.span.shapes, self.span.shapes.share());
         let (secret_alpha, secret_k) = witness.split_at(alpha.len());
         for sum in sums.chunks_exact_mut(stride) {
             sum[alpha.clone()].copy_from_slice(secret_alpha);
@@ -146,10 +150,10 @@ impl Protocol for Statement {
 
     /// `S = R E_R + A`, and then `V = S K + R E_L + C` with the sum S.
     fn run<'a>(&'a self, parties: Parties<'a>, opened: &mut [u8]) -> SecondPhase<'a> {
-        let (Span(shapes, span), grid) = (&self.span, parties.grid);
+        let (Span { shapes, columns }, grid) = (&self.span, parties.grid);
         let [a, alpha, c, k] = shapes.share().map(|part| grid.rows(part));
         let mut e = grid.zeroed(shapes.m.bytes());
-        span.add_times(grid, 0..grid.lanes, &mut e, &parties.shares[alpha]);
+        columns.add_times(grid, 0..grid.lanes, &mut e, &parties.shares[alpha]);
         self.offset.add_times(grid, 0..grid.lanes, &mut e, &parties.one);
 
         // R E + [C | A].

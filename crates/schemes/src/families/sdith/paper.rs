@@ -18,9 +18,9 @@ const SEED_LEN: usize = 16;
 const HEADER_LEN: usize = 1 + 4 * SEED_LEN;
 
 pub(super) struct Paper {
-    pub code: Code,
-    pub cube: Cube,
-    pub tree: Tree,
+    code: Code,
+    cube: Cube,
+    tree: Tree,
 }
 
 /// The hash that gives one part of a key from its seeds.

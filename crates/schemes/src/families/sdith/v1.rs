@@ -21,9 +21,9 @@ use crate::hypercube::{Private, Public, Set};
 
 #[derive(Clone, Copy)]
 pub(super) struct V1 {
-    pub code: Code,
-    pub seed_len: usize,
-    pub cube: Cube,
+    code: Code,
+    seed_len: usize,
+    cube: Cube,
 }
 
 impl V1 {
@@ -59,13 +59,13 @@ impl V1 {
         elements
     }
 
-    pub fn matrix(&self, backend: Backend, seed: &[u8]) -> Vec<u8> {
+    fn matrix(&self, backend: Backend, seed: &[u8]) -> Vec<u8> {
         let mut matrix = vec![0; self.code.matrix_len()];
         self.code.group().sample(backend, &mut self.xof(backend, seed), &mut matrix);
         matrix
     }
 
-    pub fn public(
+    fn public(
         &'static self,
         name: &'static str,
         backend: Backend,
@@ -102,11 +102,8 @@ impl Algorithm for V1 {
         let mut seed = Secret::zeroed(self.seed_len);
         coins(&mut seed);
         let mut stream = self.xof(backend, &seed);
-        let tape = self.sample_blocks(
-            backend,
-            &mut stream,
-            if self.code.group() == Group::Xor { 0 } else { 4096 },
-        );
+        let tape_len = if self.code.group() == Group::Xor { 0 } else { 4096 };
+        let tape = self.sample_blocks(backend, &mut stream, tape_len);
         let mut tape = tape.iter().copied();
         let support = Support::draw(&self.code, |draw| {
             let mut byte = [0];

@@ -3,7 +3,7 @@
 //! Positions and values are secret, and never index or branch. All that timing shows is which draws
 //! were dropped, which is independent of the draws that were kept.
 
-use alloc::{sync::Arc, vec};
+use alloc::{sync::Arc, vec, vec::Vec};
 
 use mpcith_field::small::{Field, Grid};
 use mpcith_field::{Backend, Secret, ct};
@@ -56,7 +56,7 @@ impl Support {
 /// A statement with its witness.
 pub(super) struct Solved {
     pub statement: Arc<dyn Protocol>,
-    pub syndrome: alloc::vec::Vec<u8>,
+    pub syndrome: Vec<u8>,
     pub witness: Secret,
 }
 
@@ -127,6 +127,7 @@ impl<F: Field> Fractions<F> {
             F::add_products(grid, &mut scratch, factor.unwrap_or(product), 1, product);
             core::mem::swap(product, &mut scratch);
         };
+        // A root's distance to itself counts as 1.
         product.fill(F::element(1));
         for point in (0..points as u32).map(|point| F::neg(F::element(point))) {
             for (factor, &root) in factor.iter_mut().zip(&roots[..]) {
@@ -135,6 +136,7 @@ impl<F: Field> Fractions<F> {
             }
             multiply(&mut product, Some(&factor));
         }
+        // Division, as the power `ORDER - 2`. With no factor, `multiply` squares.
         let mut numerators = values;
         for bit in 0..F::BITS {
             if (F::ORDER - 2) >> bit & 1 == 1 {
