@@ -97,6 +97,26 @@ fn every_message_matters() {
     }
 }
 
+/// A later step would refuse these too, so only the error shows that the first one did.
+#[test]
+fn the_verifier_refuses_a_wrong_length_at_once() {
+    let key = key("sdith-m242-fast");
+    for (n, len) in [(0, 65), (2, 32)] {
+        for other in [1, len - 1, len + 1] {
+            let refusal = tampered(&key, n, |message| message.resize(other, 0));
+            assert!(matches!(refusal, Err(Error::Length { expected, .. }) if expected == len));
+        }
+    }
+}
+
+/// A hidden leaf's commitment enters no party, so only the first digest can refuse it.
+#[test]
+fn the_opening_must_match_the_first_message() {
+    let paths = 26 * 5 * 16;
+    let refusal = tampered(&key("sdith-m242-fast"), 4, |message| message[paths] ^= 1);
+    assert_eq!(refusal, Err(Error::NotIdentified));
+}
+
 #[test]
 fn padding_in_the_last_message_must_be_zero() {
     let refusal =

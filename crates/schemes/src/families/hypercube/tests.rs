@@ -2,7 +2,7 @@
 
 use alloc::{sync::Arc, vec, vec::Vec};
 
-use mpcith_hypercube::{Label, Labelled, Pending, Protocol, Response, Session, Tree};
+use mpcith_hypercube::{Label, Labelled, Pending, Proof, Protocol, Response, Session, Tree};
 use mpcith_symmetric::keccak::{Mode, Reader, Sponge};
 
 use super::{Cube, Figures, Private, Public};
@@ -38,7 +38,7 @@ pub fn accepts(public: &Arc<Public>, witness: &[u8]) -> bool {
 /// A signature before it is encoded, and the first repetition in which the last leaf is hidden.
 pub struct Specimen {
     pub salt: Vec<u8>,
-    pub proof: mpcith_hypercube::Proof,
+    pub proof: Proof,
     pub last_hidden: usize,
 }
 
@@ -56,12 +56,23 @@ impl Specimen {
         (0..).find_map(attempt).unwrap()
     }
 
+    pub fn session(&self, key: &Private) -> Session {
+        key.public.set.session(Backend::detect(), &key.public, &self.salt)
+    }
+
+    /// The first digest that follows from the response after `change`, if that is well formed.
+    pub fn replayed(&self, key: &Private, change: impl FnOnce(&mut Response)) -> Option<Vec<u8>> {
+        let (session, mut response) = (self.session(key), self.proof.response.clone());
+        change(&mut response);
+        Some(session.replay(&self.proof.hidden, &response).ok()?.first_digest(MESSAGE))
+    }
+
     /// Whether the response is still well formed after `change`, and whether it still verifies.
     pub fn after(&mut self, key: &Private, change: impl FnOnce(&mut Response)) -> (bool, bool) {
         let (public, honest) = (&key.public, self.proof.response.clone());
         change(&mut self.proof.response);
-        let session = public.set.session(Backend::detect(), public, &self.salt);
-        let well_formed = session.replay(&self.proof.hidden, &self.proof.response).is_ok();
+        let well_formed =
+            self.session(key).replay(&self.proof.hidden, &self.proof.response).is_ok();
         let verifies = verify(public, &public.set.encode(&self.salt, &self.proof)).is_ok();
         self.proof.response = honest;
         (well_formed, verifies)
@@ -134,6 +145,80 @@ fn nothing_may_follow_or_be_missing() {
         for len in (0..100).chain([signature.len() / 2, signature.len() - 1]) {
             assert!(verify(&key.public, &signature[..len]).is_err(), "{scheme}");
         }
+    }
+}
+
+/// A key for each format and kind of cube, whichever families are built.
+fn key_of_each_format() -> impl Iterator<Item = AnySigningKey> {
+    let names =
+        ["sdith-m242-fast", "sdith-v1-gf256-l1", "mirith-ia-fast", "mirith-hypercube-ia-fast"];
+    Scheme::all().filter(move |scheme| names.contains(&scheme.name())).map(|s| key_of(s.name()))
+}
+
+/// The decoders cut the parts to length, so only a direct call reaches these checks.
+#[test]
+fn each_part_of_a_response_has_one_length() {
+    let parts: [fn(&mut Response) -> &mut Vec<u8>; 4] = [
+        |r| &mut r.opening.nodes,
+        |r| &mut r.opening.commitments,
+        |r| &mut r.aux,
+        |r| &mut r.announced,
+    ];
+    for key in key_of_each_format() {
+        let key = key.secret.hypercube().unwrap();
+        let specimen = Specimen::of(key);
+        for part in parts {
+            assert_eq!(specimen.replayed(key, |r| part(r).push(0)), None);
+            assert_eq!(specimen.replayed(key, |r| _ = part(r).pop()), None);
+        }
+        let (session, response) = (specimen.session(key), &specimen.proof.response);
+        let bytes = response.parts().concat();
+        assert_eq!(Response::decode(&session, &bytes).as_ref(), Ok(response));
+        assert!(Response::decode(&session, &[&bytes[..], &[0]].concat()).is_err());
+        assert!(Response::decode(&session, &bytes[1..]).is_err());
+
+        let mut hidden = specimen.proof.hidden.clone();
+        hidden[0] = session.cube.last_leaf() + 1;
+        assert!(session.replay(&hidden, response).is_err());
+    }
+}
+
+/// A changed `aux` spoils the broadcasts too. But were it not in the first digest, a cheat could
+/// choose it to suit the challenge.
+#[test]
+fn the_first_digest_binds_aux() {
+    for key in key_of_each_format() {
+        let key = key.secret.hypercube().unwrap();
+        let (specimen, len) = (Specimen::of(key), key.public.statement.layout().aux());
+        let Proof { first_digest, hidden, .. } = &specimen.proof;
+        let e = hidden.iter().position(|&leaf| leaf != key.public.set.cube().last_leaf()).unwrap();
+        assert_eq!(specimen.replayed(key, |_| {}).as_ref(), Some(first_digest));
+        for at in [e * len, (e + 1) * len - 1] {
+            assert_ne!(specimen.replayed(key, |r| r.aux[at] ^= 1).unwrap(), *first_digest);
+        }
+    }
+}
+
+#[test]
+fn the_first_digest_binds_every_field_of_a_label() {
+    let key = key_of_each_format().next().unwrap();
+    let key = key.secret.hypercube().unwrap();
+    let digest = |label| {
+        let (cube, statement) = (Cube::binary(2, 1), key.public.statement.clone());
+        let session = Labelled::session(Backend::detect(), cube, Tree::Ggm, statement, label);
+        session.commit(&[0; 16], &key.witness).digest(&[])
+    };
+    let label =
+        Label { purpose: "a", scheme: "b", public_key: b"c", context: b"d", salt: &[0; 32] };
+    for other in [
+        Label { purpose: "x", ..label },
+        Label { scheme: "x", ..label },
+        Label { public_key: b"x", ..label },
+        Label { context: b"x", ..label },
+        Label { salt: &[1; 32], ..label },
+        Label { public_key: b"cd", context: b"", ..label },
+    ] {
+        assert_ne!(digest(other), digest(label));
     }
 }
 

@@ -82,6 +82,31 @@ fn a_last_nibble_of_padding_must_be_zero() {
     assert!(verify(&key.public, &signature).is_err());
 }
 
+/// A reader that took missing bytes for zeros would accept this second encoding.
+#[test]
+fn a_last_byte_of_zero_may_not_be_left_out() {
+    let key = key_of("mirith-hypercube-ia-fast");
+    let key = key.secret.hypercube().unwrap();
+    let signature = (0..500).map(|seed| sign(key, seed)).find(|s| s.ends_with(&[0])).unwrap();
+    assert!(verify(&key.public, &signature).is_ok());
+    assert!(verify(&key.public, &signature[..signature.len() - 1]).is_err());
+}
+
+/// Signatures have no room for this padding, but the last message of an identification does.
+#[test]
+fn padding_within_a_response_is_malformed() {
+    let key = key_of("mirith-hypercube-ia-fast");
+    let key = key.secret.hypercube().unwrap();
+    let (specimen, len) = (Specimen::of(key), key.public.statement.layout().aux());
+    let e = specimen.proof.hidden.iter().position(|&leaf| leaf != 15).unwrap();
+    // C and S have five rows, so the last byte of each is an entry and then padding.
+    for (bit, is_entry) in [(0x08, true), (0x10, false)] {
+        let aux = specimen.replayed(key, |r| r.aux[(e + 1) * len - 1] ^= bit);
+        let announced = specimen.replayed(key, |r| *r.announced.last_mut().unwrap() ^= bit);
+        assert_eq!([aux.is_some(), announced.is_some()], [is_entry; 2]);
+    }
+}
+
 #[test]
 fn keys_have_one_encoding() {
     for name in ["mirith-ia-fast", "mirith-iiia-fast", "mirith-iiib-fast", "mirith-va-fast"] {
