@@ -1,6 +1,10 @@
-//! Signing time as a multiple of its floor, its online share, and its gain from two threads.
+//! Signing time as a multiple of its floor, its online share, and its gain from threads.
+//!
+//! A shared machine's speed drifts within seconds. So each pass over a table takes the two times of
+//! a ratio one straight after the other, and the table shows a low quantile of many passes.
 
 use std::hint::black_box;
+use std::thread;
 use std::time::{Duration, Instant};
 
 use getrandom::SysRng;
@@ -113,15 +117,16 @@ impl Work {
     }
 }
 
-/// The least time, in seconds, that `work` takes on what `prepare` gives.
+/// The least time, in seconds, that `work` takes on what `prepare` gives, in a short burst. The
+/// first run warms the caches and the heap, unless it is so long that those do not matter.
 fn least_after<T>(mut prepare: impl FnMut() -> T, mut work: impl FnMut(T)) -> f64 {
-    let (start, mut times) = (Instant::now(), Vec::new());
-    while times.len() < 2 || start.elapsed() < Duration::from_millis(10) {
+    let (start, mut least, mut runs) = (Instant::now(), Duration::MAX, 0);
+    while runs == 0 || start.elapsed() < Duration::from_millis(if runs == 1 { 100 } else { 5 }) {
         let (input, started) = (prepare(), Instant::now());
         work(input);
-        times.push(started.elapsed());
+        (least, runs) = (least.min(started.elapsed()), runs + 1);
     }
-    times.iter().min().expect("there are two").as_secs_f64()
+    least.as_secs_f64()
 }
 
 fn least(mut work: impl FnMut()) -> f64 {
@@ -137,63 +142,117 @@ fn signing(key: &AnySigningKey) -> f64 {
     })
 }
 
-/// A row for each of `stems` and a column for each aim; a stem that is a whole name is `short`. A
-/// cell shows the ratio of two times, each the least of three passes.
-fn table(
-    title: &str,
-    (stems, aims): (&[&str], &[&str]),
+fn first_decile(mut times: Vec<f64>) -> f64 {
+    times.sort_by(f64::total_cmp);
+    times[times.len() / 10]
+}
+
+/// A row for each of `stems` and a column for each aim; a stem that is a whole name is `short`.
+struct Table<'a> {
+    title: &'a str,
+    stems: &'a [&'a str],
+    aims: &'a [&'a str],
+    /// No pass starts after this.
+    seconds: u64,
     show: fn(f64) -> String,
-    measure: impl Fn(&AnySigningKey) -> [f64; 2],
-) {
-    let find = |stem: &str, aim: &str| {
-        let whole = stem.parse::<Scheme>().ok().filter(|_| aim == "short");
-        let scheme = whole.or_else(|| format!("{stem}-{aim}").parse().ok())?;
-        Some((key(scheme.name(), Backend::detect()), [f64::INFINITY; 2]))
-    };
-    let mut rows: Vec<Vec<_>> =
-        stems.iter().map(|stem| aims.iter().map(|aim| find(stem, aim)).collect()).collect();
-    for _ in 0..3 {
-        for (key, [above, below]) in rows.iter_mut().flatten().flatten() {
-            let times = measure(key);
-            (*above, *below) = (above.min(times[0]), below.min(times[1]));
+}
+
+impl Table<'_> {
+    /// Each cell is the ratio of the two times that `measure` gives.
+    fn print(&self, measure: impl Fn(&AnySigningKey) -> [f64; 2]) {
+        let Self { title, stems, aims, seconds, show } = *self;
+        let find = |stem: &str, aim: &str| {
+            let whole = stem.parse::<Scheme>().ok().filter(|_| aim == "short");
+            let scheme = whole.or_else(|| format!("{stem}-{aim}").parse().ok())?;
+            Some((key(scheme.name(), Backend::detect()), [Vec::new(), Vec::new()]))
+        };
+        let mut rows: Vec<Vec<_>> =
+            stems.iter().map(|stem| aims.iter().map(|aim| find(stem, aim)).collect()).collect();
+        let (start, mut passes) = (Instant::now(), 0);
+        while passes == 0 || start.elapsed() < Duration::from_secs(seconds) {
+            for (key, times) in rows.iter_mut().flatten().flatten() {
+                times.iter_mut().zip(measure(key)).for_each(|(times, time)| times.push(time));
+            }
+            passes += 1;
         }
-    }
-    println!("\n| {title} | `{}` |\n|---{}|", aims.join("` | `"), "|---".repeat(aims.len()));
-    for (stem, row) in stems.iter().zip(rows) {
-        let cells =
-            row.into_iter().map(|cell| cell.map_or(String::new(), |(_, [a, b])| show(a / b)));
-        println!("| `{stem}` | {} |", cells.collect::<Vec<_>>().join(" | "));
+        eprintln!("{title}: {passes} passes");
+        println!("\n| {title} | `{}` |\n|---{}|", aims.join("` | `"), "|---".repeat(aims.len()));
+        let ratio = |(_, [above, below]): (_, [Vec<f64>; 2])| {
+            show(first_decile(above) / first_decile(below))
+        };
+        for (stem, row) in stems.iter().zip(rows) {
+            let cells: Vec<_> =
+                row.into_iter().map(|cell| cell.map_or(String::new(), ratio)).collect();
+            println!("| `{stem}` | {} |", cells.join(" | "));
+        }
     }
 }
 
-pub fn print() {
-    const AIMS: [&str; 4] = ["fast", "short", "shorter", "shortest"];
-    const STEMS: [&str; 11] = [
+const AIMS: [&str; 4] = ["fast", "short", "shorter", "shortest"];
+
+/// Level 1 with all four aims, the rest of level 1, and the higher levels with all four.
+const STEMS: [&[&str]; 3] = [
+    &[
         "sdith-m242",
         "sdith-ht-m242",
-        "mirith-hypercube-ia",
-        "mirith-hypercube-ib",
         "sdith-m256",
         "sdith-m1280",
         "sdith-m1536",
-        "mirith-ia",
-        "mirith-ib",
-        "sdith-v1-gf256-l1",
-        "sdith-v1-p251-l1",
-    ];
-    let (decimal, percent) =
-        (|ratio| format!("{ratio:.1}"), |ratio| format!("{:.1}%", 100.0 * ratio));
+        "mirith-hypercube-ia",
+        "mirith-hypercube-ib",
+    ],
+    &["mirith-ia", "mirith-ib", "sdith-v1-gf256-l1", "sdith-v1-p251-l1"],
+    &[
+        "mirith-hypercube-iiia",
+        "mirith-hypercube-iiib",
+        "mirith-hypercube-va",
+        "mirith-hypercube-vb",
+    ],
+];
+
+pub fn print() {
+    let [every_aim, few_aims, higher_levels] = STEMS;
+    let (level_1, with_shortest) =
+        ([every_aim, few_aims].concat(), [every_aim, higher_levels].concat());
+    let floors = Table {
+        title: "× floor",
+        stems: &level_1,
+        aims: &AIMS,
+        seconds: 25,
+        show: |ratio| format!("{ratio:.1}"),
+    };
+    let online = Table {
+        title: "Online share",
+        stems: &level_1,
+        aims: &AIMS[..3],
+        seconds: 10,
+        show: |ratio| format!("{:.1}%", 100.0 * ratio),
+    };
+    let gains = Table {
+        title: "Gain from threads",
+        stems: &with_shortest,
+        aims: &AIMS[2..],
+        seconds: 70,
+        show: |ratio| format!("{ratio:.2}"),
+    };
+    println!(
+        "Back end `{}`. The two times of a ratio are taken in turn, each as the least of a short\n\
+         burst, and each counts with its first decile over all passes.",
+        Backend::detect()
+    );
     on_one_thread(|| {
-        table("× floor", (&STEMS, &AIMS), decimal, |key| {
+        floors.print(|key| {
             let (work, field) = Work::of(key.scheme());
             [signing(key), work.seconds(&Work::costs(field))]
         });
-        table("Online share", (&STEMS, &AIMS[..3]), percent, |key| {
+        online.print(|key| {
             let precompute = || key.try_precompute(&mut SysRng).expect("the scheme precomputes");
             [least_after(precompute, |ready| drop(black_box(ready.sign(b"message")))), signing(key)]
         });
     });
-    table("Gain from threads", (&STEMS[..3], &AIMS[2..]), decimal, |key| {
-        [on_one_thread(|| signing(key)), signing(key)]
-    });
+    // Only with the `parallel` feature does the work move to another thread.
+    if on_one_thread(|| thread::current().id()) == thread::current().id() {
+        return eprintln!("The gain from threads needs `--features mpcith/parallel`.");
+    }
+    gains.print(|key| [on_one_thread(|| signing(key)), signing(key)]);
 }
