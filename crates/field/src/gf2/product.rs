@@ -167,11 +167,35 @@ impl<V: Blocks, const N: usize> Sum<V, N> {
     /// Adds `a · b`, where `a` has at most `N` limbs.
     #[inline(always)]
     pub fn add_product<const A: usize>(&mut self, a: &Lanes<V, A>, b: &Lanes<V, N>) {
+        if const { A == 4 && N.is_multiple_of(4) } {
+            return self.add_product_by_halves(a, b);
+        }
         unroll!(j < N => {
             let (y, y_high) = b.limb(j);
             for i in 0..A {
                 let (x, x_high) = a.limb(i);
                 self.add_term(i + j, x.clmul(x_high, y, y_high));
+            }
+        });
+    }
+
+    /// [`Self::add_product`] by Karatsuba's method, for four limbs of `a` and each four of `b`:
+    /// three products of halves in place of four.
+    #[inline(always)]
+    fn add_product_by_halves<const A: usize>(&mut self, a: &Lanes<V, A>, b: &Lanes<V, N>) {
+        #[inline(always)]
+        fn product<V: Blocks>(x: V, y: V) -> [V; 3] {
+            let middle = x.clmul(false, y, true) ^ x.clmul(true, y, false);
+            [x.clmul(false, y, false), middle, x.clmul(true, y, true)]
+        }
+        let (a0, a1) = (a.limb(0).0, a.limb(2).0);
+        unroll!(j < N / 4 => {
+            let (b0, b1) = (b.limb(4 * j).0, b.limb(4 * j + 2).0);
+            let (low, high, both) = (product(a0, b0), product(a1, b1), product(a0 ^ a1, b0 ^ b1));
+            for k in 0..3 {
+                self.add_term(4 * j + k, low[k]);
+                self.add_term(4 * j + k + 2, low[k] ^ high[k] ^ both[k]);
+                self.add_term(4 * j + k + 4, high[k]);
             }
         });
     }
