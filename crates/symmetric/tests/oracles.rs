@@ -24,8 +24,8 @@ const MODES: [(Mode, usize); 7] = [
     (Mode::SHAKE256, 136),
     (Mode::SHAKE256, 137),
     (Mode::SHA3_256, 32),
-    (Mode::SHA3_384, 48),
-    (Mode::SHA3_512, 64),
+    (Mode::sha3(48), 48),
+    (Mode::sha3(64), 64),
 ];
 
 fn keccak_oracle(mode: Mode, message: &[u8], len: usize) -> Vec<u8> {
@@ -34,7 +34,7 @@ fn keccak_oracle(mode: Mode, message: &[u8], len: usize) -> Vec<u8> {
         Mode::SHAKE128 => shake::Shake128::digest_xof(message, &mut out),
         Mode::SHAKE256 => shake::Shake256::digest_xof(message, &mut out),
         Mode::SHA3_256 => out.copy_from_slice(&sha3::Sha3_256::digest(message)),
-        Mode::SHA3_384 => out.copy_from_slice(&sha3::Sha3_384::digest(message)),
+        _ if mode == Mode::sha3(48) => out.copy_from_slice(&sha3::Sha3_384::digest(message)),
         _ => out.copy_from_slice(&sha3::Sha3_512::digest(message)),
     }
     out

@@ -10,11 +10,14 @@ pub const MAX_BLOCK_LANES: usize = 4;
 /// An instruction set: the token through which its vectors are made.
 pub trait Isa: Copy {
     type Words: Words;
+    /// One lane, in the kind of register that suits a single Keccak state.
+    type Word: Words;
     type Blocks: Blocks;
 
     /// Calls `kernel`, which should be `#[inline(always)]`, in a function with these instructions.
     fn vectorize<R>(self, kernel: impl FnOnce() -> R) -> R;
 
+    fn word(self, word: u64) -> Self::Word;
     fn splat_word(self, word: u64) -> Self::Words;
     /// Lane `l` is the word at `offset` of `rows[l]`.
     fn gather_word(self, rows: &[&[u8]; MAX_WORD_LANES], offset: usize) -> Self::Words;

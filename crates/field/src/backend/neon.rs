@@ -29,6 +29,7 @@ impl<const SHA3: bool> Neon<SHA3> {
 
 impl<const SHA3: bool> Isa for Neon<SHA3> {
     type Words = NeonWords;
+    type Word = u64;
     type Blocks = NeonBytes;
 
     #[inline(always)]
@@ -42,6 +43,11 @@ impl<const SHA3: bool> Isa for Neon<SHA3> {
             kernel()
         }
         simd!(if SHA3 { enter_with_sha3(kernel) } else { enter(kernel) })
+    }
+
+    #[inline(always)]
+    fn word(self, word: u64) -> u64 {
+        word
     }
 
     #[inline(always)]

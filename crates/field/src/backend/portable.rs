@@ -9,12 +9,18 @@ pub struct Portable;
 
 impl Isa for Portable {
     type Words = u64;
+    type Word = u64;
     type Blocks = u128;
 
     // Out of line like the others, so that a dispatcher's frame does not hold the kernel's.
     #[inline(never)]
     fn vectorize<R>(self, kernel: impl FnOnce() -> R) -> R {
         kernel()
+    }
+
+    #[inline(always)]
+    fn word(self, word: u64) -> u64 {
+        word
     }
 
     #[inline(always)]

@@ -10,7 +10,10 @@ use super::{AesBlocks, Blocks, Isa, MAX_WORD_LANES, Words};
 use crate::bits::{array, array_mut, word_at};
 
 macro_rules! token {
-    ($(#[$doc:meta])* $name:ident, $probe:ident, $words:ident, $blocks:ident, $($feature:tt),*) => {
+    (
+        $(#[$doc:meta])* $name:ident, $probe:ident, $words:ident, $blocks:ident,
+        $word:ident = $make_word:path, $($feature:tt),*
+    ) => {
         cpufeatures::new!($probe, $($feature),*);
 
         $(#[$doc])*
@@ -25,6 +28,7 @@ macro_rules! token {
 
         impl Isa for $name {
             type Words = $words;
+            type Word = $word;
             type Blocks = $blocks;
 
             #[inline(always)]
@@ -34,6 +38,11 @@ macro_rules! token {
                     kernel()
                 }
                 simd!(enter(kernel))
+            }
+
+            #[inline(always)]
+            fn word(self, word: u64) -> $word {
+                $make_word(word)
             }
 
             #[inline(always)]
@@ -71,17 +80,17 @@ macro_rules! token {
 
 token!(
     /// AVX2, with AES and carry-less products 128 bits wide.
-    Avx2, has_avx2, YmmWords, XmmBlocks,
+    Avx2, has_avx2, YmmWords, XmmBlocks, u64 = u64::from,
     "avx2", "bmi1", "bmi2", "popcnt", "aes", "pclmulqdq"
 );
 token!(
     /// AVX2, with AES and carry-less products 256 bits wide.
-    Avx2Vaes, has_vaes, YmmWords, YmmBlocks,
+    Avx2Vaes, has_vaes, YmmWords, YmmBlocks, u64 = u64::from,
     "avx2", "bmi1", "bmi2", "popcnt", "aes", "pclmulqdq", "vaes", "vpclmulqdq"
 );
 token!(
     /// AVX-512 with VAES, VPCLMULQDQ and GFNI.
-    Avx512, has_avx512, ZmmWords, ZmmBlocks,
+    Avx512, has_avx512, ZmmWords, ZmmBlocks, XmmWord = XmmWord::new,
     "avx2", "bmi1", "bmi2", "popcnt", "aes", "pclmulqdq", "vaes", "vpclmulqdq",
     "gfni", "avx512f", "avx512vl", "avx512bw", "avx512dq", "avx512vbmi"
 );
@@ -90,6 +99,7 @@ register!(XmmBlocks(__m128i), _mm_xor_si128, _mm_and_si128);
 register!(YmmBlocks(__m256i), _mm256_xor_si256, _mm256_and_si256);
 register!(ZmmBlocks(__m512i), _mm512_xor_si512, _mm512_and_si512);
 // Types of their own: a 256-bit vector of words says nothing about VAES.
+register!(XmmWord(__m128i), _mm_xor_si128, _mm_and_si128);
 register!(YmmWords(__m256i), _mm256_xor_si256, _mm256_and_si256);
 register!(ZmmWords(__m512i), _mm512_xor_si512, _mm512_and_si512);
 
@@ -219,6 +229,46 @@ blocks! {
     _mm512_bslli_epi128, _mm512_bsrli_epi128, _mm512_aesenc_epi128, _mm512_aesenclast_epi128,
     _mm512_shuffle_epi8, _mm512_unpacklo_epi32, _mm512_unpackhi_epi32,
     _mm512_unpacklo_epi64, _mm512_unpackhi_epi64
+}
+
+impl XmmWord {
+    #[inline(always)]
+    fn new(word: u64) -> Self {
+        Self(simd!(_mm_cvtsi64_si128(word as i64)))
+    }
+}
+
+/// With AVX-512 there are 32 of these registers, and logic on three inputs: a whole Keccak state
+/// stays in them, where it would not in the integer ones.
+impl Words for XmmWord {
+    const LANES: usize = 1;
+
+    #[inline(always)]
+    fn and_not(self, other: Self) -> Self {
+        Self(simd!(_mm_andnot_si128(self.0, other.0)))
+    }
+
+    #[inline(always)]
+    fn rotate_left(self, bits: u32) -> Self {
+        Self(simd!(_mm_rolv_epi64(self.0, _mm_set1_epi64x(bits.into()))))
+    }
+
+    #[inline(always)]
+    fn shift_left(self, bits: u32) -> Self {
+        Self(simd!(_mm_sll_epi64(self.0, _mm_cvtsi32_si128(bits as i32))))
+    }
+
+    #[inline(always)]
+    fn shift_right(self, bits: u32) -> Self {
+        Self(simd!(_mm_srl_epi64(self.0, _mm_cvtsi32_si128(bits as i32))))
+    }
+
+    #[inline(always)]
+    fn scatter(words: [Self; 4], bytes: &mut [u8], _stride: usize) {
+        for (i, word) in words.iter().enumerate() {
+            *array_mut(bytes, 8 * i) = simd!(_mm_cvtsi128_si64(word.0)).to_le_bytes();
+        }
+    }
 }
 
 impl YmmWords {

@@ -5,8 +5,7 @@ mod permutation;
 mod streams;
 
 pub use many::{Output, Part, hash_many};
-use mpcith_field::backend::{Portable, Words};
-use mpcith_field::bits::{word_at, xor_into};
+use mpcith_field::bits::xor_into;
 use mpcith_field::{Backend, dispatch, wipe};
 pub use streams::{absorb_each, finish_each};
 
@@ -24,8 +23,6 @@ impl Mode {
     pub const SHAKE128: Self = Self { rate: 168, suffix: 0x1f };
     pub const SHAKE256: Self = Self { rate: 136, suffix: 0x1f };
     pub const SHA3_256: Self = Self { rate: 136, suffix: 0x06 };
-    pub const SHA3_384: Self = Self { rate: 104, suffix: 0x06 };
-    pub const SHA3_512: Self = Self { rate: 72, suffix: 0x06 };
 
     /// The SHAKE that goes with seeds of this many bytes.
     pub const fn shake(seed_len: usize) -> Self {
@@ -103,17 +100,9 @@ impl Sponge {
         later
     }
 
-    /// One state runs in integer registers, with the back end's rotate and and-not instructions.
     fn permute(&mut self) {
         let bytes = &mut self.state;
-        dispatch!(self.backend, _ => {
-            let mut state = core::array::from_fn(|i| word_at(bytes, 8 * i));
-            permutation::permute(Portable, &mut state);
-            for (four, out) in state.as_chunks().0.iter().zip(bytes.chunks_exact_mut(32)) {
-                u64::scatter(*four, out, 0);
-            }
-            bytes[192..].copy_from_slice(&state[24].to_le_bytes());
-        });
+        dispatch!(self.backend, isa => permutation::permute_one(isa, bytes));
         self.position = 0;
     }
 }

@@ -3,6 +3,9 @@
 use core::ops::Range;
 
 use mpcith_field::backend::{Isa, MAX_WORD_LANES, Words};
+use mpcith_field::bits::word_at;
+
+use super::STATE_BYTES;
 
 /// Word `x + 5y` of every lane's state.
 pub(super) type State<I> = [<I as Isa>::Words; 25];
@@ -30,13 +33,41 @@ const ROTATIONS: [u32; 25] = {
     rotations
 };
 
-/// Two rounds a turn, there and back, so that π moves nothing in memory.
 #[inline(always)]
 pub(super) fn permute<I: Isa>(isa: I, state: &mut State<I>) {
+    rounds(
+        state,
+        #[inline(always)]
+        |constant| isa.splat_word(constant),
+    );
+}
+
+/// Permutes a single state.
+#[inline(always)]
+pub(super) fn permute_one<I: Isa>(isa: I, bytes: &mut [u8; STATE_BYTES]) {
+    let mut state = [isa.word(0); 25];
+    for (i, word) in state.iter_mut().enumerate() {
+        *word = isa.word(word_at(bytes, 8 * i));
+    }
+    rounds(
+        &mut state,
+        #[inline(always)]
+        |constant| isa.word(constant),
+    );
+    // The last four words overlap those before them.
+    for first in [0, 4, 8, 12, 16, 20, 21] {
+        let four = [state[first], state[first + 1], state[first + 2], state[first + 3]];
+        Words::scatter(four, &mut bytes[8 * first..], 0);
+    }
+}
+
+/// Two rounds a turn, there and back, so that π moves nothing in memory.
+#[inline(always)]
+fn rounds<W: Words>(state: &mut [W; 25], splat: impl Fn(u64) -> W) {
     let mut other = *state;
     for constants in ROUND_CONSTANTS.as_chunks::<2>().0 {
-        round(state, &mut other, isa.splat_word(constants[0]));
-        round(&other, state, isa.splat_word(constants[1]));
+        round(state, &mut other, splat(constants[0]));
+        round(&other, state, splat(constants[1]));
     }
 }
 
