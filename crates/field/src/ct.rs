@@ -3,6 +3,8 @@
 //! The marks do nothing in an ordinary build. `.ci/constant-time` makes one in which valgrind or
 //! MemorySanitizer follows them.
 
+use subtle::ConstantTimeEq;
+
 use crate::backend::taint;
 
 /// Marks values as secret: from here on, no branch or address may depend on them.
@@ -38,6 +40,5 @@ pub fn mask(bit: u8) -> u64 {
 
 /// Whether two strings are equal, in time that depends on their lengths alone.
 pub fn equal(a: &[u8], b: &[u8]) -> bool {
-    let difference = a.iter().zip(b).fold(0, |sum, (a, b)| sum | (a ^ b));
-    a.len() == b.len() && core::hint::black_box(difference) == 0
+    a.ct_eq(b).into()
 }
