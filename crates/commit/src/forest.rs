@@ -4,10 +4,11 @@ use alloc::{vec, vec::Vec};
 use core::ops::{Deref, Range};
 
 use mpcith_field::Secret;
+use mpcith_field::bits::take_column;
 use mpcith_symmetric::prg::Prg;
 
 use crate::layout::{Layout, Place};
-use crate::parts::{Rules, take_column};
+use crate::parts::Rules;
 use crate::{InvalidOpening, Opening};
 
 /// The bytes of nodes in a batch, which with its seeds and commitments should stay in the second

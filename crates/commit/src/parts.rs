@@ -2,6 +2,7 @@
 
 use alloc::{boxed::Box, vec, vec::Vec};
 
+use mpcith_field::bits::take_column;
 use mpcith_field::gf2::leaf_hash;
 use mpcith_field::{Backend, Secret};
 use mpcith_symmetric::keccak::{Mode, Output, Part, Sponge, hash_many};
@@ -34,24 +35,6 @@ pub struct Rules {
 
 /// How many leaves go through a rule's scratch space at a time.
 pub(crate) const PIECE: usize = 256;
-
-/// Copies `len` bytes at `offset` of each row into consecutive places of `out`.
-pub(crate) fn take_column(rows: &[u8], stride: usize, offset: usize, len: usize, out: &mut [u8]) {
-    fn sized<const L: usize>(rows: &[u8], stride: usize, out: &mut [u8]) {
-        for (i, out) in out.as_chunks_mut::<L>().0.iter_mut().enumerate() {
-            out.copy_from_slice(&rows[i * stride..][..L]);
-        }
-    }
-    let rows = &rows[offset..];
-    match len {
-        16 => sized::<16>(rows, stride, out),
-        24 => sized::<24>(rows, stride, out),
-        32 => sized::<32>(rows, stride, out),
-        48 => sized::<48>(rows, stride, out),
-        64 => sized::<64>(rows, stride, out),
-        _ => unreachable!("no seed or digest has that size"),
-    }
-}
 
 /// Splits sorted `places` into runs of at most [`PIECE`] with the same `key`, each with its start.
 pub(crate) fn runs<K: PartialEq>(

@@ -89,6 +89,9 @@ fn check_products(field: Field, n: usize) {
     let (long, horner) = (elements(n, size, 43 * n), Horner::new(field, x));
     let step = |hash, next: &[u8]| field.mul(hash, x) + field.decode(next);
     assert_eq!(horner.extend(y, &long), long.chunks(size).fold(y, step));
+    let masks: Vec<_> = bytes(n, 43 * n).iter().map(|byte| (byte & 1).wrapping_neg()).collect();
+    let of_bits = masks.iter().fold(Element::ZERO, |hash, mask| step(hash, &[mask & 1]));
+    assert_eq!(horner.of_masks(&masks), of_bits);
     assert_eq!(horner.skip(y, 43 * n), horner.extend(y, &vec![0; long.len()]));
 }
 
@@ -203,17 +206,17 @@ fn a_bit_matrix_adds_the_inputs_that_its_rows_choose() {
         let chosen =
             |r: usize| (0..columns).filter(move |&c| bits::bit(&stored[r * row_len..], c) == 1);
 
-        let (vector, lines) = (bytes(1, columns / 8), bytes(2, 8 * row_len * STRIDE));
+        let lines = bytes(2, 8 * row_len * STRIDE);
         for backend in Backend::code_paths() {
-            for input in [&vector[..], &vector[..3]] {
-                let mut out = vec![0xff; rows / 8];
-                matrix.apply(backend, input, &mut out);
-                for r in 0..rows {
-                    let terms = chosen(r).filter(|c| c / 8 < input.len());
-                    assert_eq!(
-                        bits::bit(&out, r),
-                        terms.fold(0, |sum, c| sum ^ bits::bit(input, c))
-                    );
+            for (count, len) in [(1, columns / 8), (11, columns / 8), (8, 3)] {
+                let inputs = bytes(1, count * len);
+                let images = matrix.apply(backend, &inputs, len);
+                assert_eq!(images.len(), count * rows / 8);
+                for (input, image) in inputs.chunks(len).zip(images.chunks(rows / 8)) {
+                    for r in 0..rows {
+                        let terms = chosen(r).filter(|c| c / 8 < len).map(|c| bits::bit(input, c));
+                        assert_eq!(bits::bit(image, r), terms.fold(0, |sum, bit| sum ^ bit));
+                    }
                 }
             }
             for width in [ROW_ALIGN, 2 * ROW_ALIGN] {

@@ -67,12 +67,6 @@ impl Engine<'_> {
         (lists * 8 * self.witness_len * self.field().size()).max(224 << 10)
     }
 
-    /// The threads to use: one, unless the trees are large enough for more to pay.
-    #[cfg(feature = "parallel")]
-    pub(crate) fn threads(&self) -> usize {
-        if self.shape().leaves() >= 1 << 14 { rayon::current_num_threads() } else { 1 }
-    }
-
     pub(crate) fn shape(&self) -> Shape {
         self.commitment.shape()
     }

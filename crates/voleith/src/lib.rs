@@ -22,6 +22,7 @@ mod quicksilver;
 #[cfg(test)]
 mod soundness;
 mod statement;
+mod threads;
 mod transcript;
 mod values;
 mod verifier;
@@ -36,6 +37,8 @@ pub use prover::Precomputed;
 pub use statement::{Constraints, Statement};
 #[doc(hidden)]
 pub use statement::{Description, Unsatisfied, check, describe};
+#[doc(hidden)]
+pub use threads::join;
 #[doc(hidden)]
 pub use transcript::{FaestV1, FaestV2, FaestV3, Transcript};
 #[doc(hidden)]

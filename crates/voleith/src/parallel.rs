@@ -29,11 +29,14 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// Runs `work` on each of the engine's threads. The caller is one of them, even from outside the
-/// pool: to sleep and be woken would cost it a tenth of a small signature.
+/// Runs `work` on each of the engine's threads.
+///
+/// A caller outside the pool sleeps. If it took a share, there would be more threads than cores,
+/// and the worker that rayon counts on to take the other share could be waiting for the caller's.
 fn on_each_thread(engine: &Engine, work: impl Fn() + Sync) {
-    rayon::in_place_scope(|scope| {
-        (1..engine.threads()).for_each(|_| scope.spawn(|_| work()));
+    let threads = engine.threads();
+    rayon::scope(|scope| {
+        (1..threads).for_each(|_| scope.spawn(|_| work()));
         work();
     });
 }
@@ -70,8 +73,14 @@ pub(crate) fn walk(engine: &Engine, trees: &Forest, sponges: &mut [Sponge]) -> V
         loop {
             let index = claimed.fetch_add(1, Relaxed);
             let Some(leaves) = batches.grow(index) else { break };
-            hash_in_turn(&queue, index, &leaves);
-            folder.push(&leaves);
+            // Folding fills the time until the batch before this one is hashed.
+            if lock(&queue).next == index {
+                hash_in_turn(&queue, index, &leaves);
+                folder.push(&leaves);
+            } else {
+                folder.push(&leaves);
+                hash_in_turn(&queue, index, &leaves);
+            }
         }
         let mut sums = lock(&sums);
         folder.folds.iter_mut().zip(&*sums).for_each(|(fold, other)| fold.merge(other));
@@ -82,12 +91,11 @@ pub(crate) fn walk(engine: &Engine, trees: &Forest, sponges: &mut [Sponge]) -> V
 
 /// The smallest counter that grinding accepts.
 pub(crate) fn first_counter(engine: &Engine, prefix: &Sponge) -> Option<u32> {
-    const PIECE: u64 = 2 * BATCH;
     let (claimed, smallest) = (AtomicU64::new(0), AtomicU64::new(1 << 32));
     on_each_thread(engine, || {
-        let pieces = core::iter::repeat_with(|| claimed.fetch_add(PIECE, Relaxed));
+        let pieces = core::iter::repeat_with(|| claimed.fetch_add(BATCH, Relaxed));
         for start in pieces.take_while(|&start| start < smallest.load(Relaxed)) {
-            if let Some(counter) = first_in(engine, prefix, start..start + PIECE) {
+            if let Some(counter) = first_in(engine, prefix, start..start + BATCH) {
                 smallest.fetch_min(counter.into(), Relaxed);
             }
         }

@@ -72,6 +72,13 @@ impl Constraints {
         self.constants((0..8 * bytes.len()).map(|i| Element::ONE.times_bit(bit(bytes, i))))
     }
 
+    /// [`Self::constant_bits`] at degree 1, where their sums with witness bits are cheaper.
+    #[doc(hidden)]
+    pub fn public_bits(&self, bytes: &[u8]) -> Values {
+        Values::zeroed_bits(self.field, self.role, 8 * bytes.len()).plus_bits(bytes)
+    }
+
+    /// [`Self::constants`] from their encodings.
     #[doc(hidden)]
     pub fn encoded_constants(&self, encodings: &[u8]) -> Values {
         Values::constants(self.field, self.role, encodings)

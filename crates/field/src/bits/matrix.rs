@@ -1,9 +1,11 @@
 //! Products over GF(2) of a public matrix and secret bits.
 
-use super::{array, array_mut};
-use crate::backend::{Blocks, Isa, MAX_BLOCK_LANES};
+use super::{array, array_mut, swap_squares, take_column};
+use crate::backend::{Blocks, Isa, MAX_BLOCK_LANES, MAX_WORD_LANES, Words};
 use crate::fold::ROW_ALIGN;
 use crate::{Backend, Secret, dispatch, wipe};
+
+const MAX_COLUMNS: usize = 1024;
 
 /// A public matrix, row by row, each row padded with zeros to whole 64-bit words.
 #[derive(Clone, Copy)]
@@ -15,6 +17,7 @@ pub struct Matrix<'a> {
 impl<'a> Matrix<'a> {
     /// The matrix at the start of `bytes`, and the rest. `rows` is a multiple of 8.
     pub const fn split_off(bytes: &'a [u8], rows: usize, columns: usize) -> (Self, &'a [u8]) {
+        assert!(columns <= MAX_COLUMNS);
         let row_len = columns.div_ceil(64) * 8;
         let (bytes, rest) = bytes.split_at(rows * row_len);
         (Self { bytes, row_len }, rest)
@@ -24,17 +27,26 @@ impl<'a> Matrix<'a> {
         self.bytes.len() / self.row_len
     }
 
-    /// `out = self · input`, where missing input bits are zero. There are at most 1024 columns.
-    pub fn apply(&self, backend: Backend, input: &[u8], out: &mut [u8]) {
-        let mut padded = [[0; 8]; 16];
-        padded.as_flattened_mut()[..input.len()].copy_from_slice(input);
-        dispatch!(backend, _ => match self.row_len / 8 {
-            2 => apply(self.bytes, &padded[..2], out),
-            3 => apply(self.bytes, &padded[..3], out),
-            4 => apply(self.bytes, &padded[..4], out),
-            words => apply(self.bytes, &padded[..words], out),
+    /// `self · input` for each `len` bytes of `inputs`, where missing bits are zero.
+    pub fn apply(&self, backend: Backend, inputs: &[u8], len: usize) -> Secret {
+        let (count, image_len) = (inputs.len() / len, self.rows() / 8);
+        let lanes = count.next_multiple_of(MAX_WORD_LANES);
+        let mut padded = Secret::zeroed(lanes * self.row_len);
+        for (padded, input) in padded.chunks_exact_mut(self.row_len).zip(inputs.chunks_exact(len)) {
+            padded[..len].copy_from_slice(input);
+        }
+        let stride = image_len.next_multiple_of(32);
+        let mut staged = Secret::zeroed(lanes * stride);
+        let inputs = &padded[..];
+        dispatch!(backend, isa => match self.row_len / 8 {
+            2 => apply(isa, self.bytes, 2, inputs, count, &mut staged, stride),
+            3 => apply(isa, self.bytes, 3, inputs, count, &mut staged, stride),
+            4 => apply(isa, self.bytes, 4, inputs, count, &mut staged, stride),
+            words => apply(isa, self.bytes, words, inputs, count, &mut staged, stride),
         });
-        wipe(&mut padded);
+        let mut images = Secret::zeroed(count * image_len);
+        take_column(&staged, stride, 0, image_len, &mut images);
+        images
     }
 
     /// Adds `self · input` to `out`, for matrices stored row by row. `input` has rows that start
@@ -79,18 +91,58 @@ fn select_rows_with<I: Isa>(isa: I, out: &mut [u8], masks: &[u8], rows: &[u8], l
     wipe(&mut staged);
 }
 
+/// An input to a lane. The images go `stride` apart, a multiple of 32.
 #[inline(always)]
-fn apply(matrix: &[u8], input: &[[u8; 8]], out: &mut [u8]) {
-    for (byte, rows) in out.iter_mut().zip(matrix.as_chunks::<8>().0.chunks_exact(8 * input.len()))
-    {
-        *byte = 0;
-        for (i, row) in rows.chunks_exact(input.len()).enumerate() {
-            let products = row.iter().zip(input);
-            let sum = products
-                .fold(0, |sum, (&a, &b)| sum ^ u64::from_ne_bytes(a) & u64::from_ne_bytes(b));
-            *byte |= (sum.count_ones() as u8 & 1) << i;
+fn apply<I: Isa>(
+    isa: I,
+    matrix: &[u8],
+    words: usize,
+    inputs: &[u8],
+    count: usize,
+    images: &mut [u8],
+    stride: usize,
+) {
+    let (lanes, zero) = (I::Words::LANES, isa.splat_word(0));
+    for first in (0..count).step_by(lanes) {
+        let sources = core::array::from_fn(|l| &inputs[8 * words * (first + l % lanes)..]);
+        let mut input = [zero; MAX_COLUMNS / 64];
+        for (w, word) in input[..words].iter_mut().enumerate() {
+            *word = isa.gather_word(&sources, 8 * w);
+        }
+        for (n, rows) in matrix.as_chunks().0.chunks(256 * words).enumerate() {
+            let mut image = [zero; 4];
+            for (bits, rows) in image.iter_mut().zip(rows.chunks(64 * words)) {
+                let mut products = [zero; 64];
+                for (product, row) in products.iter_mut().zip(rows.chunks_exact(words)) {
+                    for w in 0..words {
+                        *product = *product ^ isa.splat_word(u64::from_le_bytes(row[w])) & input[w];
+                    }
+                }
+                *bits = parities(isa, &mut products);
+            }
+            Words::scatter(image, &mut images[first * stride + 32 * n..], stride);
         }
     }
+}
+
+/// Bit `i` of each lane is the parity of word `i`. That is the sum of the transposed words, which
+/// may be taken as the transposition goes.
+#[inline(always)]
+fn parities<I: Isa>(isa: I, words: &mut [I::Words; 64]) -> I::Words {
+    #[inline(always)]
+    fn halve<I: Isa, const SIDE: usize>(isa: I, words: &mut [I::Words; 64]) {
+        swap_squares::<I, SIDE>(isa, &mut words[..2 * SIDE]);
+        for i in 0..SIDE {
+            words[i] = words[i] ^ words[i + SIDE];
+        }
+    }
+    halve::<I, 32>(isa, words);
+    halve::<I, 16>(isa, words);
+    halve::<I, 8>(isa, words);
+    halve::<I, 4>(isa, words);
+    halve::<I, 2>(isa, words);
+    halve::<I, 1>(isa, words);
+    words[0]
 }
 
 #[inline(always)]

@@ -7,6 +7,25 @@ pub use matrix::{Matrix, SELECT_SLACK, select_rows};
 use crate::backend::{Isa, MAX_WORD_LANES, Words};
 use crate::{Backend, dispatch, wipe};
 
+/// Evaluates `body` with `name` bound to a length, which is a constant where it is that of a few
+/// bits, elements or seeds. Copies and sums of a constant length need no call and no loop.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! with_known_len {
+    ($len:expr, $name:ident => $body:expr) => {
+        $crate::with_known_len!(@each $len, $name, $body, 1 8 16 24 32 48 64 128)
+    };
+    (@each $len:expr, $name:ident, $body:expr, $($known:literal)*) => {
+        match $len {
+            $($known => {
+                let $name: usize = $known;
+                $body
+            })*
+            $name => $body,
+        }
+    };
+}
+
 /// The `L` bytes at `offset`.
 #[inline(always)]
 pub fn array<const L: usize>(bytes: &[u8], offset: usize) -> &[u8; L] {
@@ -44,6 +63,13 @@ pub fn field(bytes: &[u8], start: usize, count: usize) -> u32 {
 pub fn xor_into(target: &mut [u8], other: &[u8]) {
     let other = &other[..target.len()];
     target.iter_mut().zip(other).for_each(|(a, b)| *a ^= b);
+}
+
+/// Copies `len` bytes at `offset` of each row into consecutive places of `out`.
+pub fn take_column(rows: &[u8], stride: usize, offset: usize, len: usize, out: &mut [u8]) {
+    with_known_len!(len, len => for (i, out) in out.chunks_exact_mut(len).enumerate() {
+        out.copy_from_slice(&rows[i * stride + offset..][..len]);
+    });
 }
 
 /// Transposes a bit matrix that is stored column after column, `stride` bytes apart, into rows of
@@ -103,7 +129,7 @@ pub fn transpose_block<I: Isa>(isa: I, block: &mut [I::Words; 64]) {
 }
 
 #[inline(always)]
-fn swap_squares<I: Isa, const SIDE: usize>(isa: I, block: &mut [I::Words; 64]) {
+fn swap_squares<I: Isa, const SIDE: usize>(isa: I, block: &mut [I::Words]) {
     let low_squares = isa.splat_word(u64::MAX / ((1 << SIDE) + 1));
     for pair in block.chunks_exact_mut(2 * SIDE) {
         for i in 0..SIDE {

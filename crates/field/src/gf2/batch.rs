@@ -3,6 +3,7 @@
 use super::product::{Lanes, Sum};
 use super::{Element, Field};
 use crate::backend::{Blocks, Isa, MAX_BLOCK_LANES};
+use crate::bits::{SELECT_SLACK, select_rows};
 use crate::{Secret, dispatch};
 
 /// Enters `kernel::<_, N>(isa, ..)` for the field's back end and number of limbs.
@@ -106,7 +107,7 @@ impl Field {
 /// The polynomial hash at one point, with the first element highest.
 pub struct Horner {
     field: Field,
-    /// The powers from `PIECE` down to 0.
+    /// The powers from `PIECE` down to 0, and room for [`select_rows`] to read on.
     powers: Secret,
 }
 
@@ -114,7 +115,13 @@ impl Horner {
     const PIECE: usize = 128;
 
     pub fn new(field: Field, point: Element) -> Self {
-        Self { field, powers: field.falling_powers(point, Self::PIECE + 1) }
+        let powers = field.falling_powers(point, Self::PIECE + 1);
+        Self { field, powers: Secret::concat(&[&powers, &[0; SELECT_SLACK]]) }
+    }
+
+    /// The weights of a piece of `count` elements.
+    fn weights(&self, count: usize) -> &[u8] {
+        &self.powers[(Self::PIECE + 1 - count) * self.field.size..]
     }
 
     /// The hash of a string that hashes to `hash`, followed by `count` zeros.
@@ -122,7 +129,7 @@ impl Horner {
         let size = self.field.size;
         while count > 0 {
             let step = count.min(Self::PIECE);
-            let power = self.field.decode(&self.powers[(Self::PIECE - step) * size..][..size]);
+            let power = self.field.decode(&self.weights(step + 1)[..size]);
             (hash, count) = (self.field.mul(hash, power), count - step);
         }
         hash
@@ -132,8 +139,19 @@ impl Horner {
     pub fn extend(&self, hash: Element, elements: &[u8]) -> Element {
         let size = self.field.size;
         elements.chunks(Self::PIECE * size).fold(hash, |hash, piece| {
-            let weights = &self.powers[self.powers.len() - piece.len()..];
-            self.skip(hash, piece.len() / size) + self.field.dot(piece, weights, size)
+            let count = piece.len() / size;
+            self.skip(hash, count) + self.field.dot(piece, self.weights(count), size)
+        })
+    }
+
+    /// The hash of bits, each given as a byte of all zeros or all ones.
+    pub fn of_masks(&self, masks: &[u8]) -> Element {
+        let Field { backend, size } = self.field;
+        masks.chunks(Self::PIECE).fold(Element::ZERO, |hash, piece| {
+            let mut sum = Element::ZERO;
+            let out = &mut sum.0.as_flattened_mut()[..size];
+            select_rows(backend, out, piece, self.weights(piece.len()), size);
+            self.skip(hash, piece.len()) + sum
         })
     }
 }

@@ -8,43 +8,30 @@
 use alloc::{vec, vec::Vec};
 
 use mpcith_field::Secret;
-use mpcith_field::bits::{self, Matrix, bit, transpose, xor_into};
+use mpcith_field::bits::{self, Matrix, take_column, transpose, word_at, xor_into};
 use mpcith_field::fold::ROW_ALIGN;
-use mpcith_field::gf2::{Element, Horner};
+use mpcith_field::gf2::Horner;
 use mpcith_symmetric::keccak::{Output, Part};
 use mpcith_symmetric::prg::{Counter, Prg};
 
+use super::residues::Fields;
 use super::{Consistency, Correlation, CrtTables, Lengths};
 use crate::engine::{Engine, Proof};
+use crate::threads::join;
 use crate::values::{Role, Values};
 use crate::vole::Sums;
 
 /// Six masks for QuickSilver, then one for each output of the check.
-const MASKS: usize = 10;
+pub(super) const MASKS: usize = 10;
 const OUTPUTS: usize = 4;
 
-/// Where mask `m` starts in a stream, in bits.
-fn mask_start(engine: &Engine, m: usize) -> usize {
-    8 * engine.witness_len + m * engine.shape().depth(0)
-}
-
-/// One number of its depth for each vector, side by side.
-fn residues(engine: &Engine, residue: impl Fn(usize) -> u32) -> Secret {
-    let shape = engine.shape();
-    let mut joined = Secret::zeroed(shape.seed_len);
-    for t in 0..shape.vectors {
-        let at = shape.bits_before(t);
-        let shifted = (residue(t) << (at % 8)).to_le_bytes();
-        joined[at / 8..].iter_mut().zip(shifted).for_each(|(byte, bits)| *byte |= bits);
-    }
-    joined
-}
-
-/// The product of a matrix with λ rows and a string of bits.
-fn lift(engine: &Engine, matrix: Matrix, input: &[u8]) -> Element {
-    let mut image = Secret::zeroed(engine.field().size());
-    matrix.apply(engine.backend, input, &mut image);
-    engine.field().decode(&image)
+/// Bit `m` of each of eight 16-bit words.
+fn bit_of_each(words: &[u8; 16], m: usize) -> u8 {
+    // The product moves bit `16·i` to bit `48 + i`, and its other terms cannot carry into those.
+    let nibble = |at: usize| {
+        (word_at(words, at) >> m & 0x0001_0001_0001_0001).wrapping_mul(0x0001_0002_0004_0008) >> 48
+    };
+    (nibble(0) | nibble(8) << 4) as u8
 }
 
 impl CrtTables {
@@ -59,17 +46,19 @@ impl CrtTables {
         rows
     }
 
-    /// The label of each gate, at the start of [`ROW_ALIGN`] bytes.
+    /// The label of each gate: a sum of the first λ bits of columns.
     fn labels(&self, engine: &Engine, sums: &Sums) -> Secret {
-        let mut labels = Secret::zeroed(self.gates() * ROW_ALIGN);
-        self.g.apply_to_rows(engine.backend, &sums.bytes, sums.stride, &mut labels);
+        let (size, mut rows) = (engine.field().size(), Secret::zeroed(self.gates() * ROW_ALIGN));
+        self.g.apply_to_rows(engine.backend, &sums.bytes, sums.stride, &mut rows);
+        let mut labels = Secret::zeroed(self.gates() * size);
+        take_column(&rows, ROW_ALIGN, 0, size, &mut labels);
         labels
     }
 
     /// Bit `m` of `H_5` of each label: a string of one bit per gate for each mask `m`.
     fn gate_bits(&self, engine: &Engine, iv: &[u8], labels: &[u8]) -> Secret {
         let numbers: Vec<_> = (0..self.gates() as u32).flat_map(u32::to_le_bytes).collect();
-        let labels = Part::Each { bytes: labels, stride: ROW_ALIGN, len: engine.field().size() };
+        let labels = Part::pieces(labels, engine.field().size());
         let mut hashes = Secret::zeroed(2 * self.gates());
         let parts = [Part::pieces(&numbers, 4), labels, Part::Same(&[5])];
         engine.sponge(&[iv]).finish_many(&parts, Output::pieces(&mut hashes, 2));
@@ -77,23 +66,44 @@ impl CrtTables {
         let mut strings = Secret::zeroed(MASKS * self.gates() / 8);
         for (m, string) in strings.chunks_exact_mut(self.gates() / 8).enumerate() {
             for (byte, hashes) in string.iter_mut().zip(hashes.as_chunks::<16>().0) {
-                *byte = (0..8).fold(0, |byte, e| byte | bit(hashes, 16 * e + m) << e);
+                *byte = bit_of_each(hashes, m);
             }
         }
         strings
     }
 
-    /// The tag, or the key, of mask `m`.
-    fn mask_tag(&self, engine: &Engine, sums: &Sums, m: usize, gate_bits: &[u8]) -> Element {
-        let (shape, start) = (engine.shape(), mask_start(engine, m));
-        let products = residues(engine, |t| {
+    /// The masks, with their tags or keys and so far no values.
+    fn masks(&self, engine: &Engine, role: Role, sums: &Sums, gate_bits: &[u8]) -> Values {
+        let (shape, fields) = (engine.shape(), Fields::new(engine));
+        let products = fields.residues(shape, |t| {
             let (depth, modulus) = (shape.depth(t), self.modulus(t));
-            (shape.bits_before(t)..shape.bits_before(t + 1)).rev().fold(0, |sum: u32, column| {
-                let overflow = (sum >> (depth - 1)).wrapping_neg() & modulus;
-                sum << 1 ^ overflow ^ bits::field(sums.column(column), start, depth)
+            (shape.bits_before(t)..shape.bits_before(t + 1)).rev().fold(0, |sum, column| {
+                fields.times_x(sum, depth, modulus) ^ fields.read(sums.column(column), depth)
             })
         });
-        lift(engine, self.w_tree, &products) + lift(engine, self.w_gate, gate_bits)
+        let mut masks = Values::zeroed(engine.field(), role, 1, MASKS);
+        let tags = masks.plane_mut(0);
+        xor_into(tags, &self.w_tree.apply(engine.backend, &products, shape.seed_len));
+        xor_into(tags, &self.w_gate.apply(engine.backend, gate_bits, self.gates() / 8));
+        masks
+    }
+
+    /// The prover's value of each mask. The residues fix `n` bits' worth of it, and the root seed
+    /// the other `w`.
+    fn mask_values(&self, engine: &Engine, sums: &Sums, root: &[u8], iv: &[u8; 16]) -> Secret {
+        let (field, shape, fields) = (engine.field(), engine.shape(), Fields::new(engine));
+        let (size, w) = (field.size(), 8 * field.size() - shape.bits());
+        let residues = fields.residues(shape, |t| fields.read(sums.total(t), shape.depth(t)));
+        let mut values = self.w_crt.apply(engine.backend, &residues, size);
+
+        let mut high_bits = Secret::zeroed(16);
+        let prg = Prg::new(engine.backend, size, Counter::Tweaked, iv, 16);
+        prg.with_tweak((1 << 31) - 1).expand(root, &mut high_bits, 16);
+        for (m, value) in values.chunks_exact_mut(size).enumerate() {
+            let high = field.decode(&bits::field(&high_bits, m * w, w).to_le_bytes());
+            xor_into(value, field.encode(&field.mul(field.decode(self.m_tree), high)));
+        }
+        values
     }
 }
 
@@ -102,24 +112,23 @@ fn hash(engine: &Engine, own: &Correlation, chall1: &[u8]) -> Vec<Vec<u8>> {
     let (field, size) = (engine.field(), engine.field().size());
     let (r, points) = chall1.split_at(OUTPUTS * size);
     let points: Vec<_> = points.chunks(size).map(|s| Horner::new(field, field.decode(s))).collect();
-    let bits = own.bits.in_full();
     let plane = |p: usize| {
         let (hashed, hiding) = own.masks.plane(p).split_at((MASKS - OUTPUTS) * size);
-        let y = |i: usize| points[i].extend(points[i].extend(Element::ZERO, bits.plane(p)), hashed);
+        let y = |i: usize| points[i].extend(own.bits.hash_plane(p, &points[i]), hashed);
         let y0 = y(0);
         let output =
             |(i, (r, mask))| field.mul(field.decode(r), y0) + y(i + 1) + field.decode(mask);
         field
             .encode_all(r.chunks_exact(size).zip(hiding.chunks_exact(size)).enumerate().map(output))
     };
-    (0..bits.plane_count()).map(plane).collect()
+    (0..own.masks.plane_count()).map(plane).collect()
 }
 
 impl Consistency for CrtTables {
     fn lengths(&self, engine: &Engine) -> Lengths {
         let size = engine.field().size();
         Lengths {
-            stream: mask_start(engine, MASKS).div_ceil(8),
+            stream: engine.witness_len + Fields::new(engine).len(),
             corrected: engine.witness_len,
             mask_corrections: MASKS * self.gates() / 8,
             challenge: 2 * OUTPUTS * size + 8,
@@ -135,37 +144,29 @@ impl Consistency for CrtTables {
         iv: &[u8; 16],
         corrections: &mut Vec<u8>,
     ) -> Correlation {
-        let (field, size, shape) = (engine.field(), engine.field().size(), engine.shape());
-        let mut bits = self.witness_rows(engine, Role::Prover, &sums);
+        let size = engine.field().size();
+        let rows = || self.witness_rows(engine, Role::Prover, &sums);
+        let (mut bits, labels) = join(rows, || self.labels(engine, &sums));
         bits.add_bits(sums.total(0));
 
-        let mut labels = self.labels(engine, &sums);
-        let zero_side = self.gate_bits(engine, iv, &labels);
-        labels
-            .chunks_exact_mut(ROW_ALIGN)
-            .for_each(|label| xor_into(&mut label[..size], sums.total(0)));
-        let mut both_sides = self.gate_bits(engine, iv, &labels);
-        xor_into(&mut both_sides, &zero_side);
-
-        // The residues fix only the low `n` bits' worth of a mask; the other `w` come from here.
-        let (mut high_bits, w) = (Secret::zeroed(16), 8 * size - shape.bits());
-        let prg =
-            Prg::new(engine.backend, size, Counter::Tweaked, iv, 16).with_tweak((1 << 31) - 1);
-        prg.expand(root, &mut high_bits, 16);
-
-        let mut masks = Values::zeroed(field, Role::Prover, 1, MASKS);
-        let (mut gate_inputs, len) = (Secret::zeroed(self.gates() / 8), self.gates() / 8);
-        for (m, correction) in both_sides.chunks_exact_mut(len).enumerate() {
-            let start = mask_start(engine, m);
-            let low = residues(engine, |t| bits::field(sums.total(t), start, shape.depth(t)));
-            let high = field.decode(&bits::field(&high_bits, m * w, w).to_le_bytes());
-            let value = lift(engine, self.w_crt, &low) + field.mul(field.decode(self.m_tree), high);
-            self.f.apply(engine.backend, field.encode(&value), &mut gate_inputs);
-            xor_into(correction, &gate_inputs);
-            let tag = self.mask_tag(engine, &sums, m, &zero_side[m * len..][..len]);
-            masks.set(0, m, tag);
-            masks.set(1, m, value);
-        }
+        // The label of a gate is one of these two, by its bit of Δ.
+        let zero_side = || {
+            let gate_bits = self.gate_bits(engine, iv, &labels);
+            (self.masks(engine, Role::Prover, &sums, &gate_bits), gate_bits)
+        };
+        let one_side = || {
+            let mut labels = labels.clone();
+            for label in labels.chunks_exact_mut(size) {
+                xor_into(label, sums.total(0));
+            }
+            let values = self.mask_values(engine, &sums, root, iv);
+            let mut gate_bits = self.gate_bits(engine, iv, &labels);
+            xor_into(&mut gate_bits, &self.f.apply(engine.backend, &values, size));
+            (values, gate_bits)
+        };
+        let ((mut masks, zero_bits), (values, mut both_sides)) = join(zero_side, one_side);
+        masks.plane_mut(1).copy_from_slice(&values);
+        xor_into(&mut both_sides, &zero_bits);
         corrections.extend_from_slice(&both_sides);
         Correlation { bits, masks, columns: None }
     }
@@ -183,20 +184,15 @@ impl Consistency for CrtTables {
         iv: &[u8; 16],
         proof: &Proof,
     ) -> Correlation {
-        let role = Role::Verifier { delta: lift(engine, self.w_crt, proof.chall3) };
-        let len = self.gates() / 8;
-        let mut choices = vec![0; len];
-        self.g.apply(engine.backend, proof.chall3, &mut choices);
+        let of_challenge =
+            |matrix: Matrix| matrix.apply(engine.backend, proof.chall3, proof.chall3.len());
+        let role = Role::Verifier { delta: engine.field().decode(&of_challenge(self.w_crt)) };
+        let choices = of_challenge(self.g);
         let mut gate_bits = self.gate_bits(engine, iv, &self.labels(engine, &sums));
-        let corrections = &proof.corrections[proof.corrections.len() - MASKS * len..];
-
-        let mut masks = Values::zeroed(engine.field(), role, 1, MASKS);
-        for (m, gate_bits) in gate_bits.chunks_exact_mut(len).enumerate() {
-            for (e, byte) in gate_bits.iter_mut().enumerate() {
-                *byte ^= choices[e] & corrections[m * len + e];
-            }
-            masks.set(0, m, self.mask_tag(engine, &sums, m, gate_bits));
-        }
+        let corrections = &proof.corrections[proof.corrections.len() - gate_bits.len()..];
+        let chosen = corrections.iter().zip(choices.iter().cycle());
+        gate_bits.iter_mut().zip(chosen).for_each(|(bits, (fix, choice))| *bits ^= fix & choice);
+        let masks = self.masks(engine, role, &sums, &gate_bits);
         Correlation { bits: self.witness_rows(engine, role, &sums), masks, columns: None }
     }
 

@@ -2,6 +2,7 @@
 
 mod columns;
 mod crt;
+mod residues;
 mod tables;
 
 use alloc::vec::Vec;

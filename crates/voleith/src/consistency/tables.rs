@@ -25,8 +25,8 @@ pub struct CrtTables {
 }
 
 impl CrtTables {
-    /// Reads the moduli, their product and the matrices, in the order of the fields. A matrix goes row by row, each row padded with zeros
-    /// to a multiple of 64 bits.
+    /// Reads the moduli, their product and the matrices, in the order of the fields. A matrix goes
+    /// row by row, each row padded with zeros to a multiple of 64 bits.
     pub const fn new(shape: Shape, gates: usize, bytes: &'static [u8]) -> Self {
         let (size, bits) = (shape.seed_len, 8 * shape.seed_len);
         let (moduli, bytes) = bytes.split_at(4 * shape.vectors);

@@ -1,5 +1,6 @@
 //! Sums and products, item by item.
 
+use alloc::borrow::Cow;
 use core::borrow::Borrow;
 use core::ops::{Add, Mul};
 
@@ -10,20 +11,31 @@ use mpcith_field::{Secret, dispatch};
 use super::{Role, Values};
 
 impl Values {
-    /// Adds `other`, lifted to this degree, to the values from `at` on, which are in full.
+    /// Adds `other`, lifted to this degree, to the values from `at` on. These are masks only if
+    /// those are.
     pub(super) fn add_at(&mut self, at: usize, other: &Self) {
-        let (field, lift, other) = (self.field, self.degree - other.degree, other.in_full());
+        let (field, lift) = (self.field, self.degree - other.degree);
         let bytes = at * field.size()..(at + other.len) * field.size();
         let xor = |to: &mut [u8], from: &[u8]| dispatch!(field.backend(), _ => xor_into(to, from));
+        let other = match (&mut self.masks, &other.masks) {
+            (Some(masks), Some(others)) => {
+                xor(&mut masks[at..at + other.len], others);
+                Cow::Borrowed(other)
+            }
+            _ => other.in_full(),
+        };
         match self.role {
             Role::Verifier { delta } if lift > 0 => {
                 let mut lifted = Secret::zeroed(bytes.len());
                 field.scale(&mut lifted, power(field, delta, lift), &other.planes);
                 xor(&mut self.planes[bytes], &lifted);
             }
-            Role::Prover => (0..=other.degree)
-                .for_each(|p| xor(&mut self.plane_mut(lift + p)[bytes.clone()], other.plane(p))),
-            _ => xor(&mut self.planes[bytes], &other.planes),
+            _ => {
+                let lift = self.plane_count() - other.plane_count();
+                for p in 0..other.plane_count() {
+                    xor(&mut self.plane_mut(lift + p)[bytes.clone()], other.plane(p));
+                }
+            }
         }
     }
 
@@ -37,10 +49,19 @@ impl Values {
         if self.degree < other.degree {
             return other.clone().plus(&self);
         }
-        if self.masks.is_some() {
+        if self.masks.is_some() && other.masks.is_none() {
             self = self.in_full().into_owned();
         }
         self.add_at(0, other);
+        self
+    }
+
+    /// Adds a bit of a public string to each value.
+    #[doc(hidden)]
+    pub fn plus_bits(mut self, bits: &[u8]) -> Self {
+        assert_eq!(self.len, 8 * bits.len(), "the lists have different lengths");
+        self.assert_not_hashed();
+        self.add_bits(bits);
         self
     }
 
@@ -59,7 +80,7 @@ impl Values {
         out
     }
 
-    /// `b·(b + 1)` for each of the witness's own bits.
+    /// `b·(b + 1)` for each value `b`.
     #[doc(hidden)]
     pub fn times_successor(&self) -> Self {
         match (self.role, &self.masks) {

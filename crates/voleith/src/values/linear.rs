@@ -3,10 +3,11 @@
 use alloc::vec;
 use core::ops::Range;
 
-use mpcith_field::bits::{SELECT_SLACK, select_rows};
+use mpcith_field::bits::{SELECT_SLACK, select_rows, xor_into};
+use mpcith_field::dispatch;
 use mpcith_field::gf2::Element;
 
-use super::{Role, Values};
+use super::Values;
 
 impl Values {
     /// Cuts the list into groups as long as `weights`, and gives `Σ weights[i] · group[i]` for
@@ -64,11 +65,68 @@ impl Values {
         out
     }
 
+    /// Cuts the list into pieces of `width`, and multiplies each `rows.len()` pieces by a square
+    /// matrix over GF(2): bit `c` of `rows[r]` says whether piece `c` goes into piece `r`.
+    #[doc(hidden)]
+    pub fn sums(&self, width: usize, rows: &[u32]) -> Self {
+        assert!(self.len.is_multiple_of(width * rows.len()), "the groups do not come out even");
+        self.assert_not_hashed();
+        let mut out = self.resized(self.len);
+        self.map_planes(&mut out, |to, from, size| sums(to, from, width * size, rows));
+        out
+    }
+
+    /// Cuts the list into pieces of `width`, and for each step `[to, from]` in turn adds piece
+    /// `from` to the later piece `to`.
+    #[doc(hidden)]
+    pub fn accumulate(mut self, width: usize, steps: &[[usize; 2]]) -> Self {
+        self.assert_not_hashed();
+        let (field, planes) = (self.field, self.plane_count());
+        let run = |plane: &mut [u8], len: usize| {
+            dispatch!(field.backend(), _ => for [to, from] in steps {
+                let (earlier, later) = plane.split_at_mut(to * len);
+                xor_into(&mut later[..len], &earlier[from * len..]);
+            });
+        };
+        (0..planes).for_each(|p| run(self.plane_mut(p), width * field.size()));
+        self.masks.iter_mut().for_each(|masks| run(masks, width));
+        self
+    }
+
     /// Starts `count` groups of `width` weighted sums of these values.
     #[doc(hidden)]
     pub fn row_sums(&self, count: usize, width: usize) -> RowSums<'_> {
-        assert!(!matches!(self.role, Role::Hasher), "row sums are not in the public interface");
+        self.assert_not_hashed();
         RowSums { input: self, width, sums: self.like(self.degree, count * width) }
+    }
+}
+
+/// [`Values::sums`] of pieces of `len` bytes.
+fn sums(to: &mut [u8], from: &[u8], len: usize, rows: &[u32]) {
+    /// Adds up `L` bytes at a time, in registers.
+    fn in_steps<const L: usize>(to: &mut [u8], from: &[u8], steps: usize, rows: &[u32]) {
+        let (to, from) = (to.as_chunks_mut::<L>().0, from.as_chunks::<L>().0);
+        let group_len = rows.len() * steps;
+        for (to, group) in to.chunks_exact_mut(group_len).zip(from.chunks_exact(group_len)) {
+            for step in 0..steps {
+                for (r, mut row) in rows.iter().copied().enumerate() {
+                    let mut sum = [0; L];
+                    while row != 0 {
+                        xor_into(&mut sum, &group[row.trailing_zeros() as usize * steps + step]);
+                        row &= row - 1;
+                    }
+                    to[r * steps + step] = sum;
+                }
+            }
+        }
+    }
+    match len {
+        8 => in_steps::<8>(to, from, 1, rows),
+        16 => in_steps::<16>(to, from, 1, rows),
+        24 => in_steps::<24>(to, from, 1, rows),
+        32 => in_steps::<32>(to, from, 1, rows),
+        _ if len.is_multiple_of(64) => in_steps::<64>(to, from, len / 64, rows),
+        _ => in_steps::<1>(to, from, len, rows),
     }
 }
 

@@ -15,9 +15,8 @@ use core::ops::Range;
 
 pub(crate) use arithmetic::power;
 pub use linear::RowSums;
-use mpcith_field::Secret;
-use mpcith_field::bits::bit;
-use mpcith_field::gf2::{Element, Field};
+use mpcith_field::gf2::{Element, Field, Horner};
+use mpcith_field::{Secret, with_known_len};
 use mpcith_symmetric::keccak::{Mode, Sponge};
 
 /// The bytes of a hasher's digests.
@@ -70,7 +69,7 @@ pub struct Values {
     degree: usize,
     len: usize,
     planes: Secret,
-    /// While the values are the witness's own bits, they are not a plane but a byte each here, all
+    /// While the values are sums of witness bits, they are not a plane but a byte each here, all
     /// zeros or all ones. That halves the prover's largest lists, and its products with them.
     masks: Option<Secret>,
 }
@@ -106,7 +105,7 @@ impl Values {
         constants
     }
 
-    /// Adds a bit to each value of degree 1. The bits may be secret only if the values are masks.
+    /// Adds a bit to each value. The bits may be secret only if the values are masks.
     pub(crate) fn add_bits(&mut self, bits: &[u8]) {
         if let Some(masks) = &mut self.masks {
             for (masks, &byte) in masks.as_chunks_mut().0.iter_mut().zip(bits) {
@@ -114,14 +113,20 @@ impl Values {
             }
             return;
         }
-        let one = if let Role::Verifier { delta } = self.role { delta } else { Element::ONE };
-        let (field, multiples, top) = (self.field, [Element::ZERO, one], self.plane_count() - 1);
-        for (i, key) in self.plane_mut(top).chunks_exact_mut(field.size()).enumerate() {
-            let multiple = field.encode(&multiples[usize::from(bit(bits, i))]);
-            for (to, from) in key.as_chunks_mut().0.iter_mut().zip(multiple.as_chunks().0) {
-                *to = (u64::from_ne_bytes(*to) ^ u64::from_ne_bytes(*from)).to_ne_bytes();
+        let (field, top) = (self.field, self.plane_count() - 1);
+        let one = match self.role {
+            Role::Verifier { delta } => power(field, delta, self.degree),
+            _ => Element::ONE,
+        };
+        let (multiples, plane) = ([Element::ZERO, one], self.plane_mut(top));
+        with_known_len!(field.size(), size => {
+            for (keys, &byte) in plane.chunks_exact_mut(8 * size).zip(bits) {
+                for (i, key) in keys.chunks_exact_mut(size).enumerate() {
+                    let sum = field.decode(key) + multiples[usize::from(byte >> i & 1)];
+                    key.copy_from_slice(&field.encode(&sum)[..size]);
+                }
             }
-        }
+        });
     }
 
     /// The number of values.
@@ -199,14 +204,46 @@ impl Values {
         &mut self.planes[index * bytes..][..bytes]
     }
 
+    /// The polynomial hash of one plane, which may be the masks.
+    pub(crate) fn hash_plane(&self, index: usize, point: &Horner) -> Element {
+        match &self.masks {
+            Some(masks) if index == self.plane_count() => point.of_masks(masks),
+            _ => point.extend(Element::ZERO, self.plane(index)),
+        }
+    }
+
     /// Sets one element of one plane.
-    pub(crate) fn set(&mut self, plane: usize, index: usize, element: Element) {
+    fn set(&mut self, plane: usize, index: usize, element: Element) {
         let encoding = self.field.encode(&element);
         self.plane_mut(plane)[index * encoding.len()..][..encoding.len()].copy_from_slice(encoding);
     }
 
     fn like(&self, degree: usize, len: usize) -> Self {
         Self::zeroed(self.field, self.role, degree, len)
+    }
+
+    /// Zeros of this degree, which are masks if these values are.
+    fn resized(&self, len: usize) -> Self {
+        Self::with_masks(self.field, self.role, self.degree, len, self.masks.is_some())
+    }
+
+    /// Fills each plane of `out` from that of these values, and then the masks, by
+    /// `fill(to, from, bytes of one value)`.
+    fn map_planes(&self, out: &mut Self, fill: impl Fn(&mut [u8], &[u8], usize)) {
+        for p in 0..self.plane_count() {
+            fill(out.plane_mut(p), self.plane(p), self.field.size());
+        }
+        if let (Some(to), Some(from)) = (&mut out.masks, &self.masks) {
+            fill(to, from, 1);
+        }
+    }
+
+    /// For the operations that only the signature schemes use, which have no digest.
+    fn assert_not_hashed(&self) {
+        assert!(
+            !matches!(self.role, Role::Hasher),
+            "this operation is not in the public interface"
+        );
     }
 
     /// If this is a hasher's result, makes it the digest of how it came about, and says so.

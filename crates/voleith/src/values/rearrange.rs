@@ -4,10 +4,10 @@ use alloc::vec::Vec;
 use core::borrow::Borrow;
 use core::ops::Range;
 
-use mpcith_field::bits::xor_into;
-use mpcith_field::dispatch;
+use mpcith_field::bits::take_column;
+use mpcith_field::with_known_len;
 
-use super::{Role, Values};
+use super::Values;
 
 impl Values {
     /// The values in `range`.
@@ -36,60 +36,40 @@ impl Values {
         self.gather(width, &list)
     }
 
-    /// The places `wanted` of each group of `width` values.
+    /// Value `index` of each group of `width`.
     #[doc(hidden)]
-    pub fn columns(&self, width: usize, wanted: Range<usize>) -> Self {
-        self.pieces(wanted.len(), (wanted.start..self.len).step_by(width))
+    pub fn column(&self, width: usize, index: usize) -> Self {
+        self.assert_not_hashed();
+        let mut out = self.resized(self.len / width);
+        self.map_planes(&mut out, |to, from, size| {
+            take_column(from, width * size, index * size, size, to);
+        });
+        out
     }
 
     fn gather(&self, width: usize, starts: &[usize]) -> Self {
         let last = starts.iter().max().map_or(0, |start| start.saturating_add(width));
         assert!(last <= self.len, "no value has that index");
-        let len = width * starts.len();
-        let mut out =
-            Self::with_masks(self.field, self.role, self.degree, len, self.masks.is_some());
+        let mut out = self.resized(width * starts.len());
         if out.hashes("pieces", &[self], starts, &[]) || out.is_empty() {
             return out;
         }
-        for p in 0..self.plane_count() {
-            gather(out.plane_mut(p), self.plane(p), starts, self.field.size(), width);
-        }
-        if let (Some(to), Some(from)) = (&mut out.masks, &self.masks) {
-            gather(to, from, starts, 1, width);
-        }
+        self.map_planes(&mut out, |to, from, size| {
+            with_known_len!(width * size, len => for (piece, start) in to.chunks_exact_mut(len).zip(starts) {
+                piece.copy_from_slice(&from[start * size..][..len]);
+            });
+        });
         out
     }
 
-    /// Takes away the values from `at` on.
-    #[doc(hidden)]
-    pub fn split_off(&mut self, at: usize) -> Self {
+    /// Takes away the bits from `at` on.
+    pub(crate) fn split_off(&mut self, at: usize) -> Self {
+        assert_eq!(self.plane_count(), 1);
         let rest = self.slice(at..self.len);
-        if matches!(self.role, Role::Hasher) || self.plane_count() != 1 {
-            *self = self.slice(0..at);
-            return rest;
-        }
         self.len = at;
         self.planes.truncate(at * self.field.size());
         self.masks.iter_mut().for_each(|masks| masks.truncate(at));
         rest
-    }
-
-    /// Cuts the list into pieces of `width`, and for each step `[to, from]` in turn adds piece
-    /// `from` to the later piece `to`.
-    #[doc(hidden)]
-    pub fn accumulate(&self, width: usize, steps: &[[usize; 2]]) -> Self {
-        let mut out = self.in_full().into_owned();
-        if !out.hashes("accumulate", &[self], steps.as_flattened(), &(width as u64).to_le_bytes()) {
-            let bytes = width * self.field.size();
-            for p in 0..out.plane_count() {
-                let plane = out.plane_mut(p);
-                dispatch!(self.field.backend(), _ => for [to, from] in steps {
-                    let (earlier, later) = plane.split_at_mut(to * bytes);
-                    xor_into(&mut later[..bytes], &earlier[from * bytes..]);
-                });
-            }
-        }
-        out
     }
 
     /// The values of `parts`, one list after another.
@@ -100,9 +80,32 @@ impl Values {
         Self::join(&parts.iter().map(Borrow::borrow).collect::<Vec<_>>())
     }
 
+    /// Cuts each of `parts` into `groups` pieces, and takes a piece of each part in turn.
+    #[doc(hidden)]
+    pub fn interleave(parts: &[Self], groups: usize) -> Self {
+        let Self { field, degree, .. } = parts[0];
+        let mut out = parts[0].like(degree, parts.iter().map(Self::len).sum());
+        out.assert_not_hashed();
+        let (stride, mut at) = (out.len / groups * field.size(), 0);
+        for part in parts.iter().map(Self::in_full) {
+            assert_eq!(part.degree, degree, "the parts have different degrees");
+            let piece_len = part.len / groups * field.size();
+            // The planes are groups too.
+            let places = out.planes[at..].chunks_mut(stride);
+            with_known_len!(piece_len, len => for (to, piece) in places.zip(part.planes.chunks_exact(len)) {
+                to[..len].copy_from_slice(piece);
+            });
+            at += piece_len;
+        }
+        out
+    }
+
     fn join(parts: &[&Self]) -> Self {
         let degree = parts.iter().map(|part| part.degree).max().expect("there is a part");
-        let mut out = parts[0].like(degree, parts.iter().map(|part| part.len).sum());
+        let Self { field, role, .. } = *parts[0];
+        let len = parts.iter().map(|part| part.len).sum();
+        let masked = parts.iter().all(|part| part.masks.is_some());
+        let mut out = Self::with_masks(field, role, degree, len, masked);
         if !out.hashes("concat", parts, &[], &[]) {
             parts.iter().fold(0, |at, part| {
                 out.add_at(at, part);
@@ -110,25 +113,5 @@ impl Values {
             });
         }
         out
-    }
-}
-
-/// Copies `width` items of `size` bytes from each start.
-fn gather(to: &mut [u8], from: &[u8], starts: &[usize], size: usize, width: usize) {
-    #[inline(always)]
-    fn copy(to: &mut [u8], from: &[u8], starts: &[usize], size: usize, len: usize) {
-        for (piece, start) in to.chunks_exact_mut(len).zip(starts) {
-            piece.copy_from_slice(&from[start * size..][..len]);
-        }
-    }
-    // Copies of a known length need no call.
-    match width * size {
-        16 => copy(to, from, starts, size, 16),
-        24 => copy(to, from, starts, size, 24),
-        32 => copy(to, from, starts, size, 32),
-        48 => copy(to, from, starts, size, 48),
-        64 => copy(to, from, starts, size, 64),
-        128 => copy(to, from, starts, size, 128),
-        len => copy(to, from, starts, size, len),
     }
 }

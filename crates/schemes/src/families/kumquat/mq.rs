@@ -3,8 +3,8 @@
 //! The equations are sampled already packed into a few over GF(2^λ):
 //! `y_c = Σ_j x_j·(b[j][c] + Σ_k A[j][k][c]·x_k)`, with `k > j` over GF(2) and `k ≥ j` otherwise.
 //! The coefficients are the AES-CTR stream of the public seed: for each `j`, `b[j]` and then each
-//! `A[j][k]`, each with one element per packed equation. AES makes them about as fast as memory
-//! would supply them, so they are never stored.
+//! `A[j][k]`, each with one element per packed equation. They would take megabytes at the higher
+//! levels, so they are made again for each use and never stored.
 
 use alloc::vec;
 

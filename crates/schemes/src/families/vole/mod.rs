@@ -228,7 +228,7 @@ impl SecretKey for Signer {
         let mut rho = Secret::zeroed(engine.field().size());
         coins(&mut rho);
         let mu = engine.mu(&self.public.bytes, message);
-        engine.prove(&*self.public, &self.witness, &mu, self.key(), &rho)
+        engine.in_pool(|| engine.prove(&*self.public, &self.witness, &mu, self.key(), &rho))
     }
 
     fn precompute(

@@ -4,6 +4,7 @@
 //! schedule that comes from S-boxes, and for each block the state after the ShiftRows that ends
 //! each stage but the last. FAEST v2 puts a 4-bit norm per byte before each stage's state.
 
+mod cipher;
 mod constraints;
 #[cfg(test)]
 mod tests;
@@ -17,7 +18,7 @@ use mpcith_field::{Secret, ct};
 use mpcith_symmetric::rijndael::{KeyStep, rounds};
 use mpcith_voleith::{Constraints, Values};
 
-use self::constraints::Ends;
+use self::cipher::Ends;
 use super::{Dimensions, OneWayFunction};
 use crate::algorithm::Coins;
 
@@ -86,6 +87,12 @@ impl Aes {
 
     fn stages(&self) -> usize {
         self.rounds() / self.rounds_per_stage()
+    }
+
+    /// Each block with each of its stages, in the order of the witness.
+    fn each_stage(&self) -> impl Iterator<Item = (usize, usize)> + use<> {
+        let stages = self.stages();
+        (0..self.blocks()).flat_map(move |block| (0..stages).map(move |stage| (block, stage)))
     }
 
     /// The words of a secret key schedule that come from S-boxes, each with its step.
