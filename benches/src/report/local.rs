@@ -4,7 +4,7 @@ use std::hint::black_box;
 use std::time::{Duration, Instant};
 
 use getrandom::SysRng;
-use mpcith::signature::{Keypair, RandomizedSigner, Signer};
+use mpcith::signature::{Keypair, Signer};
 use mpcith::{AnySignature, Backend, Scheme, on_one_thread, verify_batch};
 use mpcith_benches::grow;
 use mpcith_commit::VectorCommitment;
@@ -15,16 +15,23 @@ use crate::Result;
 #[global_allocator]
 static ALLOCATOR: PeakAlloc = PeakAlloc;
 
+/// How often one thread and all threads each get their turn.
+const TURNS: usize = 7;
+
+fn time_us<T>(work: impl FnOnce() -> T) -> f64 {
+    let start = Instant::now();
+    black_box(work());
+    start.elapsed().as_secs_f64() * 1e6
+}
+
 /// The median time of `work` in microseconds, over three runs or more.
 pub fn median_us<T>(millis: u64, mut work: impl FnMut() -> T) -> f64 {
     let (start, mut times) = (Instant::now(), Vec::new());
     while times.len() < 3 || start.elapsed() < Duration::from_millis(millis) {
-        let before = Instant::now();
-        black_box(work());
-        times.push(before.elapsed());
+        times.push(time_us(&mut work));
     }
-    times.sort();
-    times[times.len() / 2].as_secs_f64() * 1e6
+    times.sort_by(f64::total_cmp);
+    times[times.len() / 2]
 }
 
 /// The lowest of three medians.
@@ -55,15 +62,29 @@ pub fn yardstick_heap() -> Result<usize> {
     Ok(peak_heap(|| -> Box<faest::FAEST128sSignature> { key.sign(b"message") }))
 }
 
-/// How many times as fast every core is as one: in signing, and in verifying a batch of 16.
+/// How many times as fast `work` is on every core as on one, where it gets a run's number.
+///
+/// The two take turns at the same runs, since the machine's speed drifts and grinding depends on
+/// the message. Each run counts with its lowest time.
+fn gain(runs: usize, work: impl Fn(usize) + Sync) -> f64 {
+    let time_each = || -> Vec<f64> { (0..runs).map(|run| time_us(|| work(run))).collect() };
+    let mut lowest = [(); 2].map(|()| vec![f64::INFINITY; runs]);
+    for _ in 0..TURNS {
+        for (lowest, times) in lowest.iter_mut().zip([on_one_thread(time_each), time_each()]) {
+            lowest.iter_mut().zip(times).for_each(|(lowest, time)| *lowest = lowest.min(time));
+        }
+    }
+    let [one, all] = lowest.map(|times| times.iter().sum::<f64>());
+    one / all
+}
+
+/// [`gain`] in signing, and in verifying a batch of 16.
 pub fn parallel_gains(scheme: Scheme) -> Result<[f64; 2]> {
     let key = scheme.generate_key(&mut SysRng)?;
-    let sign = || -> Result<AnySignature> { Ok(key.try_sign_with_rng(&mut SysRng, b"message")?) };
-    let (public, signature) = (key.verifying_key(), sign()?);
-    let batch = vec![(&public, &b"message"[..], &signature); 16];
-    let gain =
-        |work: &(dyn Fn() + Sync)| on_one_thread(|| steady_us(300, work)) / steady_us(300, work);
-    Ok([gain(&|| drop(black_box(sign()))), gain(&|| drop(black_box(verify_batch(&batch))))])
+    let sign = |run: usize| -> AnySignature { key.sign(&[run as u8]) };
+    let (public, signature) = (key.verifying_key(), sign(0));
+    let batch = vec![(&public, &[0][..], &signature); 16];
+    Ok([gain(16, |run| _ = black_box(sign(run))), gain(1, |_| _ = black_box(verify_batch(&batch)))])
 }
 
 /// Nanoseconds per leaf, from the roots to the seeds and leaf commitments.

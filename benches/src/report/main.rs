@@ -17,7 +17,7 @@ use crate::programs::{Programs, Times};
 
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
-/// A set that takes longer than this to sign, in microseconds, is timed in one pass only.
+/// A set that takes longer than this to sign, in microseconds, is timed in two passes only.
 const SLOW: f64 = 50_000.0;
 
 /// Measures this machine. Leave it otherwise idle.
@@ -31,7 +31,7 @@ enum Command {
         #[arg(long, default_value = "../shared/peers.csv")]
         peers: PathBuf,
         /// Each time is the lowest median of this many passes
-        #[arg(long, default_value_t = 3)]
+        #[arg(long, default_value_t = 5)]
         passes: usize,
     },
 }
@@ -75,7 +75,7 @@ fn measure(programs: &Programs, mut peers: Peers, passes: usize) -> Result<Measu
             let is_fastest = backend == Backend::detect();
             let ops = if is_fastest { "keygen,sign,verify,sign-online" } else { "sign,verify" };
             for scheme in Scheme::all().map(|scheme| scheme.with_backend(backend)) {
-                let is_slow = ours.of(scheme, "sign").is_some_and(|time| time > SLOW);
+                let is_slow = pass > 2 && ours.of(scheme, "sign").is_some_and(|time| time > SLOW);
                 if !is_slow && (is_fastest || peers.time(scheme, "sign").is_some()) {
                     programs.time_ours(scheme, ops, 80, &mut ours)?;
                 }

@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use mpcith::proof::study::Row;
 use mpcith::{Backend, Scheme};
 
 use crate::floor::Primitives;
@@ -10,9 +11,6 @@ use crate::programs::YARDSTICK;
 use crate::{Measurements, Result, local};
 
 const OPS: [&str; 2] = ["sign", "verify"];
-
-/// The VOLE engine's smallest and largest interleaved trees, and its separate ones.
-const PARALLEL_SETS: [&str; 3] = ["faest-v2-128s", "faest-v2-256s", "faest-v1-128s"];
 
 pub fn rewrite(path: &Path, measurements: &Measurements) -> Result<()> {
     let costs = Primitives::measure();
@@ -43,6 +41,10 @@ fn table(headings: &[&str], rows: impl IntoIterator<Item = Vec<String>>) -> Stri
 /// Both numbers with one decimal, or nothing.
 fn pair([sign, verify]: [Option<f64>; 2]) -> String {
     sign.zip(verify).map_or(String::new(), |(sign, verify)| format!("{sign:.1} / {verify:.1}"))
+}
+
+fn least(values: &[f64]) -> f64 {
+    values.iter().copied().fold(f64::INFINITY, f64::min)
 }
 
 impl Measurements {
@@ -95,8 +97,7 @@ fn families(measurements: &Measurements) -> String {
                 (!gains.is_empty()).then(|| summarise(&gains))
             }))
         };
-        let least =
-            summary(backends[0], |gains| gains.iter().copied().fold(f64::INFINITY, f64::min));
+        let least = summary(backends[0], least);
         let mut row = vec![format!("`{}`", family[0].family())];
         row.extend(backends.iter().map(|&backend| summary(backend, geometric_mean)));
         (!least.is_empty()).then(|| [row, vec![least]].concat())
@@ -130,12 +131,17 @@ fn commitments(measurements: &Measurements) -> Result<String> {
 }
 
 fn parallel() -> Result<String> {
-    let row = |name: &str| -> Result<_> {
-        let gains = local::parallel_gains(name.parse()?)?.map(|gain| format!("{gain:.2}"));
-        Ok([format!("`{name}`")].into_iter().chain(gains).collect())
+    let is_small = |scheme: &Scheme| Row::of(*scheme).is_some() && scheme.name().ends_with('s');
+    let schemes: Vec<_> = Scheme::all().filter(is_small).collect();
+    let row = |family: &[Scheme]| -> Result<_> {
+        let gains: Result<Vec<_>> = family.iter().copied().map(local::parallel_gains).collect();
+        let (signing, verifying): (Vec<_>, Vec<_>) = gains?.into_iter().map(<(_, _)>::from).unzip();
+        let cells = [signing, verifying]
+            .map(|gains| format!("{:.2} ({:.2})", geometric_mean(&gains), least(&gains)));
+        Ok([format!("`{}`", family[0].family())].into_iter().chain(cells).collect())
     };
-    let rows: Result<Vec<_>> = PARALLEL_SETS.into_iter().map(row).collect();
-    Ok(table(&["set", "one signature", "verifying 16"], rows?))
+    let rows: Result<Vec<_>> = schemes.chunk_by(|a, b| a.family() == b.family()).map(row).collect();
+    Ok(table(&["`s` sets of", "one signature", "verifying 16"], rows?))
 }
 
 fn sets(measurements: &Measurements, costs: &Primitives) -> Result<String> {
