@@ -15,25 +15,20 @@ impl Session {
     }
 }
 
-/// What `work` gives for each of `0..jobs`, in order. The caller is one of the `threads`, even from
-/// outside the pool, which saves waking one more.
+/// What `work` gives for each of `0..jobs`, in order.
+///
+/// A caller outside the pool sleeps. If it took a share, there would be more threads than cores.
 pub(crate) fn spread<T: Send>(
     threads: usize,
     jobs: usize,
     work: impl Fn(usize) -> T + Sync,
 ) -> Vec<T> {
-    let threads = threads.min(jobs);
-    let part = |n: usize| Vec::from_iter((n * jobs / threads..(n + 1) * jobs / threads).map(&work));
-    #[cfg(feature = "parallel")]
-    if threads > 1 {
-        let mut parts: Vec<_> = (1..threads).map(|_| Vec::new()).collect();
-        let first = rayon::in_place_scope(|scope| {
-            for (n, results) in (1..).zip(&mut parts) {
-                scope.spawn(move |_| *results = part(n));
-            }
-            part(0)
-        });
-        return first.into_iter().chain(parts.into_iter().flatten()).collect();
+    match threads {
+        #[cfg(feature = "parallel")]
+        2.. => {
+            use rayon::prelude::*;
+            (0..jobs).into_par_iter().map(&work).collect()
+        }
+        _ => (0..jobs).map(work).collect(),
     }
-    part(0)
 }
