@@ -1,21 +1,30 @@
 //! No freed heap block holds a secret key, a witness or a root seed.
 //!
-//! Each witness starts with the secret key or is stored in it, so the key's bytes stand for both.
-//! The hypercube schemes take their root seeds straight from their coins; those of FAEST v2 are
-//! derived again here, for the engine that all the VOLE schemes share.
+//! The test computes a piece of each witness, finds the live block of the key that holds it, and
+//! watches all of that block. It sees bytes in their own order, not bits spread over a grid.
 
+#[allow(dead_code)]
+#[path = "../sdith_model/algebra.rs"]
+mod algebra;
 #[allow(unsafe_code)]
 mod backend;
+#[allow(dead_code)]
+#[path = "../vole_model/field.rs"]
+mod field;
+#[allow(dead_code)]
+#[path = "../vole_model/rijndael.rs"]
+mod rijndael;
+mod secrets;
 
 use std::collections::HashSet;
 use std::hint::black_box;
 
-use backend::{Needle, freed_during};
-use mpcith::signature::{Keypair, RandomizedSigner};
+use backend::{Needle, freed_during, kept_by};
+use mpcith::signature::RandomizedSigner;
 use mpcith::{AnySigningKey, Scheme};
+use mpcith_tests::rng;
 use mpcith_tests::sets::{self, Cost};
-use mpcith_tests::{model, rng};
-use shake::{ExtendableOutput, Shake128, Shake256, Update};
+use secrets::Seeds;
 
 const MESSAGE: &[u8] = b"message";
 
@@ -23,105 +32,95 @@ fn contains(bytes: &[u8], part: &[u8]) -> bool {
     bytes.windows(part.len()).any(|window| window == part)
 }
 
-/// The offsets in `secret` of windows that look random and of which `public` shows neither half.
-fn secret_offsets(secret: &[u8], public: &[u8]) -> Vec<usize> {
-    let hidden = |window: &[u8]| {
-        window.iter().collect::<HashSet<_>>().len() >= 10
-            && !window.chunks(8).any(|half| contains(public, half))
+/// The windows of each secret that the public key shows no half of, and that are too varied to
+/// turn up by chance.
+fn needles(key: &AnySigningKey, secrets: &[Vec<u8>]) -> Vec<Needle> {
+    let telling = |window: &&[u8]| {
+        window.iter().collect::<HashSet<_>>().len() >= 6
+            && !window.chunks(8).any(|half| contains(key.as_ref().as_bytes(), half))
     };
-    let offsets: Vec<_> =
-        (0..=secret.len() - 16).step_by(8).filter(|&at| hidden(&secret[at..at + 16])).collect();
-    assert!(!offsets.is_empty());
-    offsets
+    let mut needles = Vec::new();
+    for secret in secrets {
+        let windows: Vec<_> = secret.windows(16).step_by(8).filter(telling).collect();
+        assert!(!windows.is_empty(), "{}: nothing to watch in {secret:02x?}", key.scheme());
+        needles.extend(windows.into_iter().map(|window| Needle::try_from(window).unwrap()));
+    }
+    needles
 }
 
-fn needles(secret: &[u8], offsets: &[usize]) -> Vec<Needle> {
-    offsets.iter().map(|&at| secret[at..at + 16].try_into().unwrap()).collect()
+/// The secret key, its whole witness, and values on the way from one to the other.
+fn key_secrets(key: &AnySigningKey) -> Vec<Vec<u8>> {
+    let (scheme, bytes, computed) = (key.scheme(), key.to_bytes(), secrets::of_witness(key));
+    let mut witness = kept_by(|| scheme.signing_key_from_bytes(&bytes));
+    witness.retain(|block| contains(block, &computed[0]));
+    assert!(!witness.is_empty(), "{scheme}: the key does not hold the computed witness");
+    [witness, computed, vec![bytes.to_vec()]].concat()
 }
 
-fn coins(fields: &[&[u8]]) -> Vec<u8> {
-    let mut coins = vec![0; 256];
-    model::derive(fields)(&mut coins);
-    coins
-}
-
-/// FAEST v2's root seed and the IV that follows it: H3(k ‖ µ ‖ ρ). Precomputation has no µ and a
-/// ρ of twice the length.
-fn faest_root(key: &AnySigningKey, message: Option<&[u8]>, coins: &[u8]) -> (Vec<u8>, Vec<u8>) {
-    let lambda = 12 + 4 * usize::from(key.scheme().level());
-    let hash = |parts: &[&[u8]], len| {
-        let (input, mut out) = (parts.concat(), vec![0; len]);
-        match lambda {
-            16 => Shake128::default().chain(input).finalize_xof_into(&mut out),
-            _ => Shake256::default().chain(input).finalize_xof_into(&mut out),
-        }
-        out
-    };
-    let (secret, public) = (key.to_bytes(), key.verifying_key());
-    let mu = message.map_or(vec![], |m| hash(&[public.as_bytes(), m, &[8]], 2 * lambda));
-    let rho = &coins[..if message.is_some() { lambda } else { 2 * lambda }];
-    let mut root = hash(&[&secret[secret.len() - lambda..], &mu, rho, &[3]], lambda + 16);
-    let iv = root.split_off(lambda);
-    (root, iv)
-}
-
-/// `precomputations` counts the calls that this process has made so far.
-fn check(scheme: Scheme, precomputations: &mut u64) {
+/// The coins and roots of a signature and of the next three precomputations. `precomputations`
+/// counts those that this process has made so far.
+fn signing_secrets(key: &AnySigningKey, precomputations: &mut u64) -> Vec<Vec<u8>> {
+    let scheme = key.scheme();
     let rng = || rng::seeded(scheme);
-    let (key, entropy) = (scheme.generate_key(&mut rng()).unwrap(), rng::bytes(&mut rng(), 64));
     let (name, secret) = (scheme.name().as_bytes(), key.to_bytes());
+    let entropy = rng::bytes(&mut rng(), 64);
+
+    let fields: [&[u8]; 5] = [b"mpcith v1 sign", name, &secret, MESSAGE, &entropy];
+    let signing = Seeds::new(key, Some(MESSAGE), &fields);
     let signature = key.sign_with_rng(&mut rng(), MESSAGE);
+    assert!(contains(signature.as_bytes(), &signing.public), "{scheme}: wrong signing coins");
 
-    let signing_coins = coins(&[b"mpcith v1 sign", name, &secret, MESSAGE, &entropy]);
-    // The salt is among the coins, and is public.
-    let coin_offsets = secret_offsets(&signing_coins, signature.as_bytes());
-    let mut watched = needles(&secret, &secret_offsets(&secret, key.verifying_key().as_bytes()));
-    watched.extend(needles(&entropy, &[0, 24, 48]));
-    let mut watch = |message, coins: &[u8]| {
-        watched.extend(needles(coins, &coin_offsets));
-        (scheme.family() == "faest-v2").then(|| {
-            let (root, iv) = faest_root(&key, message, coins);
-            watched.extend(needles(&root, &[0]));
-            iv
-        })
-    };
-    let iv = watch(Some(MESSAGE), &signing_coins);
-    assert!(iv.is_none_or(|iv| contains(signature.as_bytes(), &iv)), "the wrong root is watched");
-
-    let [(first_coins, first_iv), _] = [(); 2].map(|()| {
+    let mut next_precomputation = || {
         let process = if cfg!(unix) { std::process::id() } else { 0 };
         let call = [&precomputations.to_le_bytes()[..], &process.to_le_bytes()].concat();
         *precomputations += 1;
-        let coins = coins(&[b"mpcith v1 precompute", name, &secret, &call, &entropy]);
-        let iv = watch(None, &coins);
-        (coins, iv)
-    });
+        Seeds::new(key, None, &[b"mpcith v1 precompute", name, &secret, &call, &entropy]).secret
+    };
+    let (root, kept) = (&next_precomputation()[0], kept_by(|| key.try_precompute(&mut rng())));
+    let holds_root = kept.iter().any(|block| contains(block, root));
+    assert_eq!(holds_root, scheme.can_precompute(), "{scheme}: wrong precomputed root");
 
-    let mut online = None;
-    let found = freed_during(&watched, || {
+    let later = [(); 3].map(|()| next_precomputation()).concat();
+    [signing.secret, later, vec![entropy]].concat()
+}
+
+/// Starts an identification and drops it, or else a precomputation. Both count as one.
+fn abandon_a_proof(key: &AnySigningKey) {
+    let rng = &mut rng::seeded(key.scheme());
+    #[cfg(feature = "hypercube")]
+    if mpcith::identification::Prover::commit(key, b"", rng).is_ok() {
+        return;
+    }
+    drop(key.try_precompute(rng));
+}
+
+fn check(scheme: Scheme, precomputations: &mut u64) {
+    let rng = || rng::seeded(scheme);
+    let key = scheme.generate_key(&mut rng()).unwrap();
+    let secrets = [key_secrets(&key), signing_secrets(&key, precomputations)].concat();
+    let found = freed_during(&needles(&key, &secrets), || {
         let key = scheme.generate_key(&mut rng()).unwrap();
         let key = scheme.signing_key_from_bytes(&key.to_bytes()).unwrap();
         let key = AnySigningKey::from_pem(&key.to_pem()).unwrap();
         let key: AnySigningKey = serde_json::from_value(serde_json::json!(key)).unwrap();
+        let key = key.with_backend(scheme.backend());
         black_box(key.sign_with_rng(&mut rng(), MESSAGE));
+        abandon_a_proof(&key);
         let [used, _unused] = [(); 2].map(|()| key.try_precompute(&mut rng()));
         drop(key);
-        online = used.ok().map(|ready| ready.sign(MESSAGE));
+        black_box(used.ok().map(|ready| ready.sign(MESSAGE)));
     });
     assert!(found.is_empty(), "{scheme} on {}: freed {found:02x?}", scheme.backend());
-
-    // Where the signature shows an IV or a salt, it proves that the right coins were watched.
-    let salt = (coin_offsets[0] > 0).then(|| first_coins[..16].to_vec());
-    if let Some((shown, online)) = first_iv.or(salt).zip(online) {
-        assert!(contains(online.as_bytes(), &shown), "{scheme}: the wrong coins are watched");
-    }
 }
 
 /// One test, since the allocator and the count of precomputations belong to the whole process.
 #[test]
 fn freed_blocks_hold_no_secret() {
     let planted = *b"a planted secret";
-    assert_eq!(freed_during(&[planted], || drop(black_box(planted.repeat(3)))), [planted]);
+    for at in 0..600 {
+        let block = [&vec![0; at][..], &planted].concat();
+        assert_eq!(freed_during(&[planted], || drop(black_box(block))), [planted], "{at}");
+    }
 
     let mut precomputations = 0;
     for scheme in
@@ -132,9 +131,7 @@ fn freed_blocks_hold_no_secret() {
 
     let scheme = sets::all()[0];
     let key = scheme.generate_key(&mut rng::seeded(scheme)).unwrap();
-    let secret = key.to_bytes();
-    let watched = needles(&secret, &secret_offsets(&secret, key.verifying_key().as_bytes()));
-    let found = freed_during(&watched, || {
+    let found = freed_during(&needles(&key, &key_secrets(&key)), || {
         let locked = key.to_encrypted_pem(&mut rng::seeded(scheme), "passphrase").unwrap();
         black_box(AnySigningKey::from_encrypted_pem(&locked, "passphrase").unwrap());
     });
