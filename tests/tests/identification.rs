@@ -50,7 +50,7 @@ fn identifies(scheme: Scheme) {
 
 fn with_depth(depths: std::ops::RangeInclusive<usize>) -> Vec<Scheme> {
     let fits = |&s: &Scheme| Figures::of(s).is_some_and(|f| depths.contains(&f.cube().depth()));
-    Scheme::all().filter(fits).collect()
+    sets::all().into_iter().filter(fits).collect()
 }
 
 mpcith_tests::over_sets! {

@@ -1,6 +1,5 @@
 //! The known answers of other implementations, in `../shared/vectors`.
 
-use std::path::Path;
 use std::sync::LazyLock;
 
 use mpcith::kat::Drbg;
@@ -29,16 +28,8 @@ struct Vector {
 }
 
 static VECTORS: LazyLock<Vec<Vector>> = LazyLock::new(|| {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../shared/vectors");
-    if !folder.is_dir() {
-        assert!(std::env::var("CI").as_deref() != Ok("true"), "{} is missing", folder.display());
-        // Unlike `eprintln!`, this is shown for a test that passes.
-        let notice = b"skipping the vectors: ../shared/vectors is missing\n";
-        std::io::Write::write_all(&mut std::io::stderr(), notice).unwrap();
-        return Vec::new();
-    }
-    let read = |name| std::fs::read_to_string(folder.join(format!("{name}.jsonl"))).unwrap();
-    FILES.map(read).concat().lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+    let text = FILES.map(mpcith_tests::vectors::read).concat();
+    text.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
 });
 
 /// Like `assert_eq!`, without printing kilobytes.

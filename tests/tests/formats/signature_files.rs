@@ -45,10 +45,8 @@ fn a_stream_has_the_digest_of_its_bytes_however_it_is_cut() {
 fn the_signed_message_is_as_documented() {
     let (text, public) = (sign("name", "comment").unwrap(), key().verifying_key());
     let body = text.split_once("\n\n").unwrap().1;
-    let (_, bytes) =
-        pem::decode_vec(format!("-----BEGIN MPCITH SIGNATURE-----\n{body}").as_bytes())
-            .map(|(label, bytes)| (label.len(), bytes))
-            .unwrap();
+    let without_headers = format!("-----BEGIN MPCITH SIGNATURE-----\n{body}");
+    let (_, bytes) = pem::decode_vec(without_headers.as_bytes()).unwrap();
     let (fingerprint, digest) = (public.fingerprint(), FileDigest::of(CONTENTS));
     let fields: [&[u8]; 6] = [
         b"faest-v2-128f",

@@ -64,7 +64,7 @@ mod every_bit {
     }
 
     #[test]
-    #[ignore = "hours"]
+    #[ignore = "days"]
     fn of_each_shortest_signature() {
         sets::for_each(sets::smallest(), check);
     }

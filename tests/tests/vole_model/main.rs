@@ -9,12 +9,10 @@ mod sign;
 mod statement;
 mod trees;
 
-use std::path::Path;
-
 use mpcith::rand_core::Rng;
 use mpcith::signature::Keypair;
 use mpcith::{Scheme, hazmat};
-use mpcith_tests::{rng, sets};
+use mpcith_tests::{rng, sets, vectors};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Trees {
@@ -73,13 +71,10 @@ fn sets_of(families: [&str; 2], kind: char) -> Vec<Scheme> {
 }
 
 fn model_matches_outside_vectors(scheme: Scheme) {
-    let file = if scheme.family() == "faester" { "one-tree.jsonl" } else { "faest-v1.jsonl" };
-    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../shared/vectors").join(file);
-    let Ok(text) = std::fs::read_to_string(&path) else {
-        assert!(std::env::var("CI").as_deref() != Ok("true"), "{} is missing", path.display());
-        let notice = format!("skipping the model of {scheme}: ../shared/vectors is missing\n");
-        return std::io::Write::write_all(&mut std::io::stderr(), notice.as_bytes()).unwrap();
-    };
+    let text = vectors::read(if scheme.family() == "faester" { "one-tree" } else { "faest-v1" });
+    if text.is_empty() {
+        return;
+    }
     let line = text.lines().find(|line| line.contains(&format!("\"{scheme}\""))).unwrap();
     let vector: serde_json::Value = serde_json::from_str(line).unwrap();
     let [sk, msg, rho, pk, sig] = ["sk", "msg", "sign_random", "pk", "sig"]
