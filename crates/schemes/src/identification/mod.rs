@@ -1,8 +1,9 @@
 //! Proving live that one holds a secret key, in five messages, for any SDitH or MiRitH key.
 //!
 //! This is the interactive protocol that those signatures are made from. A live verifier gives a
-//! cheat one attempt rather than as many as it can hash, so fewer repetitions do. A transcript
-//! convinces nobody else, and cannot be made into a signature.
+//! cheat one attempt rather than as many as it can hash, so fewer repetitions do. A transcript cannot
+//! be made into a signature. But it is not deniable: a verifier whose challenges are hashes of the
+//! prover's messages can show others that the key's holder took part.
 //!
 //! | Message | From | Made by |
 //! |---|---|---|
@@ -109,7 +110,10 @@ fn verifier_coins<R: TryCryptoRng + ?Sized>(
 
 /// A prover who has sent message 1. It is as secret as its key, and is wiped on drop.
 #[must_use]
-pub struct Prover(AfterRound1, Vec<u8>);
+pub struct Prover {
+    state: AfterRound1,
+    first_digest: Vec<u8>,
+}
 
 impl Prover {
     /// Makes message 1, which is nearly all of the prover's work. The verifier must use the same
@@ -127,7 +131,7 @@ impl Prover {
         let prover = session.commit(&roots, &key.witness);
         let digest = prover.digest(&[]);
         let message = [&[Labelled::VERSION][..], &salt, &digest].concat();
-        Ok((Self(prover, digest), message))
+        Ok((Self { state: prover, first_digest: digest }, message))
     }
 
     /// Takes message 2 and makes message 3. It answers once:
@@ -139,11 +143,11 @@ impl Prover {
     /// }
     /// ```
     pub fn compute(self, challenge: &[u8]) -> Result<(Opener, Vec<u8>), Error> {
-        let Self(prover, first_digest) = self;
+        let Self { state, first_digest } = self;
         if challenge.len() != first_digest.len() {
             return Err(Error::InvalidChallenge);
         }
-        let prover = prover.execute(challenge);
+        let prover = state.execute(challenge);
         let digest = prover.digest(&[], &first_digest);
         Ok((Opener(prover), digest))
     }
