@@ -83,7 +83,9 @@ impl From<mpcith::Error> for Error {
                 found: Kind::SecretKey | Kind::EncryptedSecretKey,
                 ..
             } => "give its .pub file, which `mpcith-sign pubkey` can recover",
-            WrongKind { .. } | NotFound(_) | TooLarge => "check the path",
+            WrongKind { .. } | TooLarge => "check the path",
+            NotFound(_) => "check the path, and that its lines were not joined or quoted",
+            Malformed(how) if how.contains("UTF-16") => "check the path, or save it as UTF-8",
             Truncated | Malformed(_) | Length { .. } => "get a complete, unchanged copy",
             NewerVersion => "upgrade mpcith-sign",
             UnknownScheme(_) => "if a newer version of mpcith made it, upgrade mpcith-sign",

@@ -61,11 +61,6 @@ pub fn read_small(path: &Path, what: &str) -> Result<Zeroizing<Vec<u8>>> {
     Ok(bytes)
 }
 
-/// The text in `bytes`. Only ASCII matters in a key file, so stray bytes around it do no harm.
-pub fn text(bytes: &[u8]) -> Zeroizing<String> {
-    Zeroizing::new(String::from_utf8_lossy(bytes).into_owned())
-}
-
 /// Refuses an `output` that is one of the command's own inputs, with `--force` or without.
 pub fn check_distinct(output: &Path, inputs: &[&Path]) -> Result<()> {
     let resolve = |path: &Path| {
@@ -104,8 +99,12 @@ impl Existing {
 
     /// Fails now, before any slow work or prompt, if writing to `path` would be refused later.
     pub fn check(self, path: &Path) -> Result<()> {
-        if path.is_dir() {
+        if is_stream(path) {
+            Ok(())
+        } else if path.is_dir() {
             Err(Error::io("write", path, &ErrorKind::IsADirectory.into()))
+        } else if let Err(error) = directory_of(path).metadata() {
+            Err(Error::io("write", path, &error))
         } else if self == Self::Keep && path.is_file() {
             Err(already_exists(path))
         } else {

@@ -29,7 +29,7 @@ const FIELDS: [&str; 8] =
     ["kind", "encrypted", "scheme", "status", "caveat", "hash", "fingerprint", "public_key"];
 
 pub fn run(args: &Args, cx: &Context) -> Result<()> {
-    let text = files::text(&files::read_small(&args.file, "a key or signature file")?);
+    let text = mpcith::lossy_text(&files::read_small(&args.file, "a key or signature file")?);
     let records = describe(&text).map_err(|error| match error {
         mpcith::Error::NotFound(_) => Error::new("it holds no key or signature; check the path"),
         _ => error.into(),

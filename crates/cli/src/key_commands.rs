@@ -60,6 +60,9 @@ pub fn keygen(args: &KeygenArgs, cx: &Context) -> Result<()> {
     }
     let (secret_path, public_path) = (&args.output, &files::with_suffix(&args.output, ".pub"));
     let paths = PairPaths::check(secret_path, public_path, args.force)?;
+    if let Some(file) = &args.passphrase_file {
+        files::check_distinct(file, &[secret_path, public_path])?;
+    }
     if let Some(caveat) = scheme.caveat() {
         cx.out.warn(format_args!("{scheme}: {caveat}"));
     }
@@ -111,7 +114,7 @@ pub struct PubkeyArgs {
 
 pub fn pubkey(args: &PubkeyArgs, cx: &Context) -> Result<()> {
     let existing = Existing::replace_if(args.force);
-    files::check_distinct(&args.output, &[&args.secret.key])?;
+    args.secret.check_distinct(&args.output)?;
     existing.check(&args.output)?;
     let public = args.secret.unlock(cx)?.verifying_key();
     let text = if args.one_line { format!("{public}\n") } else { public.to_pem() };

@@ -25,6 +25,12 @@ pub struct SecretKeyArgs {
 }
 
 impl SecretKeyArgs {
+    /// Refuses an output that would destroy the key or its passphrase.
+    pub fn check_distinct(&self, output: &Path) -> Result<()> {
+        let inputs = [Some(&*self.key), self.passphrase_file.as_deref()];
+        files::check_distinct(output, &Vec::from_iter(inputs.into_iter().flatten()))
+    }
+
     pub fn unlock(&self, cx: &Context) -> Result<AnySigningKey> {
         let text = read(&self.key)?;
         let blame = |error| Error::from(error).about(&self.key);
@@ -45,7 +51,7 @@ impl SecretKeyArgs {
 }
 
 fn read(path: &Path) -> Result<Zeroizing<String>> {
-    Ok(files::text(&files::read_small(path, "a key file")?))
+    Ok(mpcith::lossy_text(&files::read_small(path, "a key file")?))
 }
 
 /// Every public key in a file.

@@ -57,17 +57,19 @@ fn prompt(question: &str, options: &str) -> Result<Passphrase> {
 
 /// The first line of a file, less a byte order mark and the line's end. Blanks count.
 fn first_line(path: &Path) -> Result<Passphrase> {
-    let mut line = Zeroizing::new(Vec::with_capacity(LENGTH_LIMIT + 1));
-    // One byte at a time, so that a pipe need not be closed and no buffer keeps a copy.
-    let source = files::open(path)?.take(LENGTH_LIMIT as u64 + 1);
+    const MARK: &[u8] = "\u{feff}".as_bytes();
+    const ROOM: usize = MARK.len() + LENGTH_LIMIT + 1;
+    let mut line = Zeroizing::new(Vec::with_capacity(ROOM));
+    // One byte at a time, so that a pipe need not be closed and this reader keeps no copy.
+    let source = files::open(path)?.take(ROOM as u64);
     let read = BufReader::with_capacity(1, source).read_until(b'\n', &mut line);
     read.map_err(|error| Error::io("read", path, &error))?;
 
-    let text = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&line);
+    let text = line.strip_prefix(MARK).unwrap_or(&line);
     let text = text.split(|byte| b"\r\n".contains(byte)).next().unwrap_or_default();
     let fault = match text {
         [] => "its first line is empty; put the passphrase there",
-        _ if line.len() > LENGTH_LIMIT => "its first line is over 4096 bytes; check the path",
+        _ if text.len() > LENGTH_LIMIT => "its first line is over 4096 bytes; check the path",
         _ if text.contains(&0) => "it is binary or UTF-16; save it as UTF-8 text",
         _ => return Ok(Zeroizing::new(text.to_vec())),
     };

@@ -113,7 +113,7 @@ fn looks_secret(path: &Path) -> bool {
     !files::is_stream(path)
         && files::read_small(path, "a key").is_ok_and(|bytes| {
             Scheme::all().any(|scheme| scheme.secret_key_len() == bytes.len())
-                || files::text(&bytes).contains("PRIVATE KEY-----")
+                || mpcith::lossy_text(&bytes).contains("PRIVATE KEY-----")
         })
 }
 

@@ -70,7 +70,8 @@ pub fn run(args: &Args, cx: &Context) -> Result<()> {
     let comment = args.comment.as_deref().unwrap_or_default();
     batch::for_each(&subjects, "signed", args.json, cx, |file| {
         let destination = args.destination(file);
-        files::check_distinct(&destination, &[file, &args.secret.key])?;
+        files::check_distinct(&destination, &[file])?;
+        args.secret.check_distinct(&destination)?;
         let existing = Existing::replace_if(args.force || is_replaceable(&destination));
         existing.check(&destination)?;
 
@@ -98,7 +99,7 @@ pub fn run(args: &Args, cx: &Context) -> Result<()> {
 fn is_replaceable(path: &Path) -> bool {
     const BEGIN: &str = "-----BEGIN MPCITH SIGNATURE-----";
     let start =
-        || files::read_start(path, files::SMALL_FILE_LIMIT).map(|bytes| files::text(&bytes));
+        || files::read_start(path, files::SMALL_FILE_LIMIT).map(|bytes| mpcith::lossy_text(&bytes));
     !files::is_stream(path)
         && start().is_ok_and(|text| {
             let text = text.trim_start_matches('\u{feff}').trim();

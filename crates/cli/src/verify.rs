@@ -26,6 +26,7 @@ pub struct Args {
 
     /// A trusted public key as one line; may be repeated
     #[arg(short = 'P', long = "public-key-line", value_name = "LINE", group = "trusted")]
+    #[arg(allow_hyphen_values = true)]
     key_lines: Vec<String>,
 
     /// The one file's signature [default: FILE.mpcsig]
@@ -119,8 +120,14 @@ fn read_signature(file: &Path, args: &Args) -> Result<SignatureFile> {
     let path = args.signature.clone().or_else(|| batch::signature_path(file));
     let path =
         path.ok_or_else(|| Error::new("a pipe has no signature beside it; name one with -s"))?;
+    if args.signature.is_none() && path.try_exists().is_ok_and(|exists| !exists) {
+        let message = "no such file; fetch the signature too, or name it with -s";
+        return Err(Error::new(message).about(&path));
+    }
     let bytes = files::read_start(&path, files::SMALL_FILE_LIMIT + 1)?;
-    files::text(&bytes).parse().map_err(|error| Error::from(error).into_invalid().about(&path))
+    mpcith::lossy_text(&bytes)
+        .parse()
+        .map_err(|error| Error::from(error).into_invalid().about(&path))
 }
 
 fn report(

@@ -70,6 +70,8 @@ mod signed;
 mod signing;
 mod verifying;
 
+#[doc(hidden)]
+pub use encoding::lossy_text;
 pub use error::{Error, Kind};
 #[allow(unused_imports, reason = "a build may hold no family")]
 pub use families::*;

@@ -48,6 +48,16 @@ fn untidy_text_loads_by_every_route() {
 }
 
 #[test]
+fn a_file_may_have_latin_1_above_its_armour() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let write = |pem: &str| std::fs::write(&file, [b"Ren\xe9e\n", pem.as_bytes()].concat());
+    write(&key().to_pem()).unwrap();
+    assert_eq!(SigningKey::read_pkcs8_pem_file(&file), Ok(key()));
+    write(&key().verifying_key().to_pem()).unwrap();
+    assert_eq!(VerifyingKey::read_public_key_pem_file(&file), Ok(key().verifying_key()));
+}
+
+#[test]
 fn faest_v2_keys_have_bouncy_castles_layout() {
     let (key, oid) = (key(), "300d060b2b0601040181b01a020c02");
     let (secret, public) = (hex::encode(&*key.to_bytes()), hex::encode(key.verifying_key()));

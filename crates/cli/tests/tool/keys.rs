@@ -31,8 +31,9 @@ fn a_key_is_locked_by_default_and_its_passphrase_can_change() {
 #[test]
 fn a_locked_key_and_its_passphrase_come_from_pipes_once_for_many_files() {
     let dir = Folder::new();
-    dir.ok("echo secret | mpcith-sign keygen -o key --passphrase-file -; touch a b c");
-    dir.ok("mpcith-sign sign -k <(cat key) --passphrase-file <(echo secret) a b c");
+    dir.write("longest", format!("\u{feff}{}\r\n", "x".repeat(4096)));
+    dir.ok("cat longest | mpcith-sign keygen -o key --passphrase-file -; touch a b c");
+    dir.ok("mpcith-sign sign -k <(cat key) --passphrase-file <(cat longest) a b c");
     dir.ok("mpcith-sign verify -p <(cat key.pub) a b c");
     dir.fails(
         "mpcith-sign sign -k key a",
@@ -45,6 +46,7 @@ fn a_locked_key_and_its_passphrase_come_from_pipes_once_for_many_files() {
 fn a_missing_or_empty_passphrase_writes_nothing() {
     let dir = Folder::new();
     dir.fails("mpcith-sign keygen -o key", 2, "--passphrase-file or --no-passphrase");
+    dir.fails("mpcith-sign keygen -o missing/key", 2, "cannot write missing/key: no such");
     let keygen = "mpcith-sign keygen -o key --passphrase-file -";
     dir.fails(&format!("echo | {keygen}"), 2, "first line is empty");
     dir.fails(&format!(r"printf 'p\0w\0' | {keygen}"), 2, "UTF-16");
@@ -61,6 +63,10 @@ fn secret_files_are_private_and_are_kept_unless_forced() {
     dir.fails("mpcith-sign keygen --no-passphrase -o key", 2, "key already exists; give --force");
     dir.fails("mpcith-sign pubkey -k key -o key.pub", 2, "--force");
     dir.fails("mpcith-sign pubkey -k key -o ./key --force", 2, "would destroy");
+    for command in ["pubkey -k key", "keygen"] {
+        let script = format!("mpcith-sign {command} --passphrase-file key.pub -o key.pub --force");
+        dir.fails(&script, 2, "would destroy");
+    }
     assert_eq!(dir.read("key"), first);
 
     dir.ok("chmod 644 key; umask 022; mpcith-sign keygen --no-passphrase -o key --force");
@@ -107,7 +113,10 @@ fn an_unreadable_key_names_its_cause() {
     sign("missing", "no such file");
     sign("/dev/zero", "over 1 MiB");
     dir.write("wide", dir.read("key").bytes().flat_map(|byte| [byte, 0]).collect::<Vec<_>>());
-    sign("wide", "UTF-16");
+    sign("wide", "UTF-16, not UTF-8 text; check the path, or save it as UTF-8");
+    sign("<(echo $(cat key))", "lines were not joined");
+    dir.write("binary", [0xff, 0].repeat(400_000));
+    sign("binary", "it is binary");
     dir.fails("mpcith-sign verify -p key a", 2, "this is a secret key, not a public key");
 }
 

@@ -62,6 +62,7 @@ fn only_our_own_files_are_replaced_without_force() {
     dir.fails("mpcith-sign sign -k key -o key.pub a", 2, "give --force");
     dir.fails("mpcith-sign sign -k key -o ./a a --force", 2, "would destroy");
     dir.fails("mpcith-sign sign -k key -o key a --force", 2, "would destroy");
+    dir.fails("mpcith-sign sign -k key --passphrase-file notes -o notes a -f", 2, "would destroy");
     dir.ok("mpcith-sign sign -k key -o notes a --force; mpcith-sign verify -p key.pub -s notes a");
 }
 
@@ -73,6 +74,7 @@ fn streams_are_signed_to_standard_output() {
     let run = dir.ok("mpcith-sign verify -p key.pub -s big.mpcsig - < big");
     assert!(run.stdout.contains("signed name: big"));
     dir.ok("mpcith-sign sign -k - <(cat a) < key | mpcith-sign verify -p key.pub -s - a");
+    dir.ok("mpcith-sign sign -k key -o /dev/stdout a > s; mpcith-sign verify -p key.pub -s s a");
 
     dir.fails("mpcith-sign sign -k - - < key", 2, "standard input is named twice");
     dir.fails("mpcith-sign sign -k /dev/stdin - < key", 2, "standard input is named twice");

@@ -36,6 +36,7 @@ fn several_keys_are_trusted_and_the_signer_is_named() {
         assert_eq!(records[i]["key_source"], source);
     }
     dir.fails(&format!("mpcith-sign verify -p {third} c"), 2, "give a one-line key to -P");
+    dir.ok(r#"mpcith-sign verify -P "$(cat key.pub)" a"#);
     dir.fails("mpcith-sign verify -P key.pub a", 2, "give a file to -p");
     dir.fails("mpcith-sign verify a", 2, "--public-key");
 }
@@ -57,7 +58,7 @@ fn every_file_is_reported() {
     assert_eq!(valid, [Some(false), Some(true), Some(false)]);
     let run =
         dir.fails("mpcith-sign verify -p key.pub a unsigned b", 2, "unsigned.mpcsig: no such");
-    assert!(run.stdout.starts_with("b: good signature"));
+    assert!(run.stdout.starts_with("b: good signature") && run.stderr.contains("name it with -s"));
     dir.fails("mpcith-sign verify -p key.pub .", 2, "is a directory");
     dir.fails("mpcith-sign verify -p key.pub a.mpcsig", 2, "only signature files");
 }

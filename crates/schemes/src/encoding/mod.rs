@@ -10,7 +10,7 @@ mod pkcs8;
 #[cfg(feature = "serde")]
 mod serde;
 
-use alloc::{vec, vec::Vec};
+use alloc::{string::String, vec, vec::Vec};
 
 use base64ct::Encoding;
 use zeroize::Zeroizing;
@@ -19,6 +19,18 @@ use crate::Error;
 
 /// The most text that is searched for a key or a signature.
 const TEXT_LIMIT: usize = 1 << 20;
+
+/// The text in `bytes`, with `?` for each byte that is not UTF-8. Unlike `from_utf8_lossy` it
+/// never grows, which would leave a copy of a secret in freed memory.
+#[doc(hidden)]
+pub fn lossy_text(bytes: &[u8]) -> Zeroizing<String> {
+    let mut text = Zeroizing::new(String::with_capacity(bytes.len()));
+    for chunk in bytes.utf8_chunks() {
+        text.push_str(chunk.valid());
+        text.extend(chunk.invalid().iter().map(|_| '?'));
+    }
+    text
+}
 
 /// Drops blanks and byte order marks from both ends.
 fn trim(text: &str) -> &str {

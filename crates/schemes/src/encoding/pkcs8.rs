@@ -234,14 +234,15 @@ impl<P: SchemeChoice> DynSignatureAlgorithmIdentifier for SigningKey<P> {
     }
 }
 
+/// Only ASCII matters in a key file, so the text around it may be in any 8-bit encoding.
 #[cfg(feature = "std")]
 fn read_text(path: &std::path::Path) -> pkcs8::der::Result<Zeroizing<String>> {
     use std::io::Read;
 
     let limit = super::TEXT_LIMIT + 1;
-    let mut text = Zeroizing::new(String::with_capacity(limit));
-    std::fs::File::open(path)?.take(limit as u64).read_to_string(&mut text)?;
-    Ok(text)
+    let mut bytes = Zeroizing::new(Vec::with_capacity(limit));
+    std::fs::File::open(path)?.take(limit as u64).read_to_end(&mut bytes)?;
+    Ok(super::lossy_text(&bytes))
 }
 
 fn public_error(error: Error) -> spki::Error {
