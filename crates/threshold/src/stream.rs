@@ -99,15 +99,17 @@ pub(crate) fn pack(elements: &[Fp]) -> Secret {
 /// Undoes [`pack`], and says whether every word was below p.
 #[must_use]
 pub(crate) fn unpack(backend: Backend, bytes: &[u8], out: &mut [Fp]) -> bool {
-    let largest = dispatch!(backend, _ => {
-        let mut largest = 0;
+    // The top bit of a word, or of p - 1 less it. A maximum would compile to a branch.
+    let too_large = dispatch!(backend, _ => {
+        let mut too_large = 0;
         for (x, word) in out.iter_mut().zip(bytes.as_chunks().0) {
-            *x = Fp::from_montgomery(u32::from_le_bytes(*word));
-            largest = largest.max(x.montgomery());
+            let word = u32::from_le_bytes(*word);
+            *x = Fp::from_montgomery(word);
+            too_large |= word | (P - 1).wrapping_sub(word);
         }
-        largest
+        too_large
     });
-    declassify(largest < P, "only a faulty sender makes it false")
+    declassify(too_large >> 31, "only a faulty sender makes it one") == 0
 }
 
 /// Extends a running hash by public elements, whose pieces are hashed side by side.
@@ -149,6 +151,18 @@ mod tests {
             let mut stream = streams.get(3);
             out.chunks_mut(size).for_each(|out| stream.read(&mut [0xff; 4 * TILE], out));
             assert!(out.iter().map(|x| x.montgomery()).eq(expected.iter().copied()), "{backend}");
+        }
+    }
+
+    #[test]
+    fn only_words_below_p_unpack() {
+        for backend in Backend::code_paths() {
+            for word in [0, P - 1, P, (1 << 31) - 1, 1 << 31, (1 << 31) + P, u32::MAX] {
+                let mut words = [1_u32; 37];
+                words[35] = word;
+                let bytes = words.map(u32::to_le_bytes);
+                assert_eq!(unpack(backend, bytes.as_flattened(), &mut [Fp::ZERO; 37]), word < P);
+            }
         }
     }
 
