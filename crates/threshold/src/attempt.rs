@@ -4,6 +4,7 @@
 //! restored disk, so each attempt names its masks by new randomness from every member.
 
 use mpcith_field::Secret;
+use mpcith_field::ct::declassify_slice;
 use mpcith_xmss::field::Fp;
 use mpcith_xmss::prf::digest;
 use mpcith_xmss::vector;
@@ -33,6 +34,7 @@ impl<'s, 'n> Attempt<'s, 'n> {
     ) -> Result<Self> {
         let mut nonce = [0; 32];
         rng.fill_bytes(&mut nonce);
+        declassify_slice(&nonce, "it is announced to all");
         let nonces = session.announce(Kind::Nonce, &nonce[..])?;
         let parts: Vec<_> = nonces.iter().map(|nonce| &nonce[..]).collect();
         let id = digest("attempt", &[&digest("purpose", purpose), &digest("nonces", &parts)]);

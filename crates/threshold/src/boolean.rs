@@ -152,6 +152,7 @@ pub fn deal<R: CryptoRng + ?Sized>(
     rng.fill_bytes(keys.as_flattened_mut());
     let (seed, mut parameter) = (&keys[0], [Fp::ZERO; PARAMETER_LEN]);
     expand("parameter", &[seed], &mut parameter);
+    declassify_slice(&parameter, "it is in the public key");
     let hasher = Hasher { scheme, parameter, backend: Backend::detect() };
 
     let (mut rows, mut nodes) = (vec![], vec![Fp::ZERO; shape.tree.storage_len() as usize]);
@@ -185,7 +186,9 @@ pub fn deal<R: CryptoRng + ?Sized>(
         declassify_slice(&row, "every entry is masked by a PRF");
         rows.extend_from_slice(&row);
     }
-    let Ok(root) = shape.tree.build(&hasher, &digest("padding seed", &[seed]), &mut nodes);
+    let padding_seed =
+        ct::declassify(digest("padding seed", &[seed]), "the padding is in the table");
+    let Ok(root) = shape.tree.build(&hasher, &padding_seed, &mut nodes);
     let public = VerifyingKey::from_parts(hasher, root);
     let party = |number: usize| Party {
         shape: shape.clone(),
@@ -221,7 +224,7 @@ impl Party {
     ) -> Result<[u8; 32], Error> {
         self.rank(epoch)?;
         claim(locks, epoch, message)?;
-        Ok(share(&self.key, epoch, 0))
+        Ok(ct::declassify(share(&self.key, epoch, 0), "the epoch is locked, so its coin may open"))
     }
 
     /// The second step: given what [`Helper::coin`] returned, a share of the chain values.
@@ -240,7 +243,9 @@ impl Party {
         }
         let digits = codeword(&self.public, epoch, message, &coin[..32])?.digits.into_iter();
         let places = digits.enumerate().map(|(chain, digit)| self.shape.place(chain, digit));
-        Ok(places.flat_map(|place| share(&self.key, epoch, place)).collect())
+        let shares: Vec<_> = places.flat_map(|place| share(&self.key, epoch, place)).collect();
+        declassify_slice(&shares, "they open only the values of this signature");
+        Ok(shares)
     }
 
     /// The secret key, not encrypted, in a versioned format with a checksum.

@@ -25,6 +25,7 @@ pub fn deal(
 ) -> Result<(Record, Vec<Keys>)> {
     let (all, mut id) = (all_keys(plan.quorum, backend, rng), [0; 32]);
     rng.fill_bytes(&mut id);
+    declassify_slice(&id, "it names the generation, in the public record");
     let publish = |values: &mut [_]| {
         declassify_slice(values, "part of the public key or of the public table");
         Ok(())

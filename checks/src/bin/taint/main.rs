@@ -2,10 +2,13 @@
 //! under a checker, which reports each branch and address that depends on a secret.
 //!
 //! ```text
-//! taint BACKEND PREFIX...     the sets whose names start so; `proof` is the proof API
+//! taint BACKEND PREFIX...     the sets whose names start so; also `proof` and `threshold`
 //! taint BACKEND leak-branch
 //! taint BACKEND leak-index
 //! ```
+
+mod members;
+mod threshold;
 
 use std::convert::Infallible;
 use std::hint::black_box;
@@ -27,7 +30,11 @@ struct Tainted(ChaCha8Rng);
 
 impl Tainted {
     fn new() -> Self {
-        Self(ChaCha8Rng::seed_from_u64(0))
+        Self::seeded(0)
+    }
+
+    fn seeded(seed: u64) -> Self {
+        Self(ChaCha8Rng::seed_from_u64(seed))
     }
 }
 
@@ -165,6 +172,11 @@ fn run(backend: Backend, prefix: &str) {
     if wanted("proof") {
         announce("proof");
         exercise_proof(backend);
+        count += 1;
+    }
+    if wanted("threshold") {
+        announce("threshold");
+        threshold::exercise(backend).unwrap();
         count += 1;
     }
     assert!(count > 0, "no set's name starts with {prefix}");
