@@ -5,7 +5,7 @@ use alloc::{boxed::Box, vec, vec::Vec};
 use mpcith_field::bits::take_column;
 use mpcith_field::gf2::leaf_hash;
 use mpcith_field::{Backend, Secret};
-use mpcith_symmetric::keccak::{Mode, Output, Part, Sponge, hash_many};
+use mpcith_symmetric::keccak::{Mode, Sponge, Tail, hash_seeds};
 use mpcith_symmetric::prg::{Counter, Prg};
 
 use crate::layout::{Place, Shape};
@@ -73,17 +73,10 @@ struct HashedLeaf {
 }
 
 impl LeafRule for HashedLeaf {
-    fn commit(&self, entries: &[Place], nodes: &[u8], seeds: &mut [u8], commitments: &mut [u8]) {
-        let len = self.seed_len;
-        let mut scratch = Secret::zeroed(entries.len().min(PIECE) * 3 * len);
-        let outputs = seeds.chunks_mut(PIECE * len).zip(commitments.chunks_mut(PIECE * 2 * len));
-        for (nodes, (seeds, commitments)) in nodes.chunks(PIECE * len).zip(outputs) {
-            let digests = &mut scratch[..3 * nodes.len()];
-            let parts = [Part::pieces(nodes, len), Part::Same(&self.iv), Part::Same(&[0])];
-            hash_many(self.backend, Mode::shake(len), &parts, Output::pieces(digests, 3 * len));
-            take_column(digests, 3 * len, 0, len, seeds);
-            take_column(digests, 3 * len, len, 2 * len, commitments);
-        }
+    fn commit(&self, _: &[Place], nodes: &[u8], seeds: &mut [u8], commitments: &mut [u8]) {
+        let mut tail = Tail::default();
+        tail[..16].copy_from_slice(&self.iv);
+        hash_seeds(self.backend, self.seed_len, nodes, &tail, seeds, commitments);
     }
 }
 

@@ -57,6 +57,7 @@ impl<A: Addition> Fold<A> {
     }
 
     /// Adds a row to each of the lowest bits' sums.
+    #[inline(always)]
     pub fn add_to_sides(&mut self, rows: &[u8]) {
         add_into::<A>(&mut self.sums[self.width..], rows);
     }

@@ -3,7 +3,7 @@
 use alloc::vec::Vec;
 use core::ops::Range;
 
-use mpcith_field::bits::{array, array_mut};
+use mpcith_field::bits::array;
 use mpcith_field::fold::{Fold, Xor};
 use mpcith_field::{Backend, Secret, dispatch};
 
@@ -233,13 +233,10 @@ impl Prg {
                 isa => hardware::encrypt_many::<_, WORDS>(isa, keys, tweaks.as_flattened(), &self.inputs, sink)));
             fold.push_sums_of_four(self.backend, first + n * PIECE, sink.totals.bytes);
         }
-        // Each side of each block is still spread over the lanes of a vector.
-        for (n, lanes) in sides.chunks_exact(4 * set).enumerate() {
-            let sum =
-                lanes.as_chunks().0.iter().fold(0, |sum, &lane| sum ^ u128::from_ne_bytes(lane));
-            *array_mut(rest, n % 2 * width + n / 2 * 16) = sum.to_ne_bytes();
-        }
-        fold.add_to_sides(&rest[..2 * width]);
+        dispatch!(self.backend, portable => unreachable!("its sets are single keys"), isa => {
+            hardware::add_up_lanes(isa, sides, &mut rest[..2 * width]);
+            fold.add_to_sides(&rest[..2 * width]);
+        });
     }
 
     fn keys_at_once(&self) -> usize {

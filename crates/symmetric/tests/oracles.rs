@@ -3,7 +3,7 @@
 use aes::cipher::{BlockCipherEncrypt, KeyInit};
 use mpcith_field::Backend;
 use mpcith_field::fold::{Fold, Xor};
-use mpcith_symmetric::keccak::{Mode, Output, Part, Sponge, absorb_each};
+use mpcith_symmetric::keccak::{Mode, Output, Part, Sponge, absorb_each, hash_seeds};
 use mpcith_symmetric::prg::{BigEndianStream, Counter, Prg};
 use mpcith_symmetric::{ccr, rijndael::Schedules};
 use rand_chacha::ChaCha8Rng;
@@ -38,6 +38,23 @@ fn keccak_oracle(mode: Mode, message: &[u8], len: usize) -> Vec<u8> {
         _ => out.copy_from_slice(&sha3::Sha3_512::digest(message)),
     }
     out
+}
+
+#[test]
+fn hashes_of_seeds_are_shake() {
+    let tail = bytes(0, 17).try_into().unwrap();
+    for (backend, len) in Backend::code_paths().flat_map(|b| [16, 24, 32].map(|len| (b, len))) {
+        for count in [0, 1, 2, 3, 4, 5, 7, 8, 9, 16, 17] {
+            let seeds = bytes(count, count * len);
+            let (mut first, mut rest) = (vec![0; seeds.len()], vec![0; 2 * seeds.len()]);
+            hash_seeds(backend, len, &seeds, &tail, &mut first, &mut rest);
+            for (i, seed) in seeds.chunks(len).enumerate() {
+                let expected = keccak_oracle(Mode::shake(len), &[seed, &tail].concat(), 3 * len);
+                let got = [&first[i * len..][..len], &rest[2 * i * len..][..2 * len]].concat();
+                assert_eq!(got, expected, "{backend:?}, seed {i} of {count}");
+            }
+        }
+    }
 }
 
 #[test]

@@ -35,6 +35,13 @@ pub trait Isa: Copy {
 pub trait Words: Copy + BitXor<Output = Self> + BitAnd<Output = Self> {
     const LANES: usize;
 
+    /// `self ^ (a ^ b)`, in one instruction where there is one. Where there is none, calls with
+    /// the same `a` and `b` share their sum.
+    #[inline(always)]
+    fn xor3(self, a: Self, b: Self) -> Self {
+        self ^ (a ^ b)
+    }
+
     /// `!self & other`.
     fn and_not(self, other: Self) -> Self;
     /// `bits` is in `1..64`, and should be a constant once inlined; so too for the shifts.

@@ -244,6 +244,11 @@ impl Words for XmmWord {
     const LANES: usize = 1;
 
     #[inline(always)]
+    fn xor3(self, a: Self, b: Self) -> Self {
+        Self(simd!(_mm_ternarylogic_epi64::<0x96>(self.0, a.0, b.0)))
+    }
+
+    #[inline(always)]
     fn and_not(self, other: Self) -> Self {
         Self(simd!(_mm_andnot_si128(self.0, other.0)))
     }
@@ -395,6 +400,11 @@ impl ZmmWords {
 
 impl Words for ZmmWords {
     const LANES: usize = 8;
+
+    #[inline(always)]
+    fn xor3(self, a: Self, b: Self) -> Self {
+        Self(simd!(_mm512_ternarylogic_epi64::<0x96>(self.0, a.0, b.0)))
+    }
 
     #[inline(always)]
     fn and_not(self, other: Self) -> Self {

@@ -2,11 +2,13 @@
 
 mod many;
 mod permutation;
+mod seeds;
 mod streams;
 
 pub use many::{Output, Part, hash_many};
 use mpcith_field::bits::xor_into;
 use mpcith_field::{Backend, dispatch, wipe};
+pub use seeds::{Tail, hash_seeds};
 pub use streams::{absorb_each, finish_each};
 
 const STATE_BYTES: usize = 200;

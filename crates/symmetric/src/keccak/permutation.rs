@@ -37,9 +37,25 @@ const ROTATIONS: [u32; 25] = {
 pub(super) fn permute<I: Isa>(isa: I, state: &mut State<I>) {
     rounds(
         state,
+        &ROUND_CONSTANTS,
         #[inline(always)]
         |constant| isa.splat_word(constant),
     );
+}
+
+/// [`permute`] with its first and last rounds outside the loop, where they can be simplified.
+#[inline(always)]
+pub(super) fn permute_unrolling_ends<I: Isa>(isa: I, state: &mut State<I>) {
+    let [first, middle @ .., last] = &ROUND_CONSTANTS;
+    let mut inner = *state;
+    round(state, &mut inner, isa.splat_word(*first));
+    rounds(
+        &mut inner,
+        middle,
+        #[inline(always)]
+        |constant| isa.splat_word(constant),
+    );
+    round(&inner, state, isa.splat_word(*last));
 }
 
 /// Permutes a single state.
@@ -51,6 +67,7 @@ pub(super) fn permute_one<I: Isa>(isa: I, bytes: &mut [u8; STATE_BYTES]) {
     }
     rounds(
         &mut state,
+        &ROUND_CONSTANTS,
         #[inline(always)]
         |constant| isa.word(constant),
     );
@@ -63,9 +80,9 @@ pub(super) fn permute_one<I: Isa>(isa: I, bytes: &mut [u8; STATE_BYTES]) {
 
 /// Two rounds a turn, there and back, so that π moves nothing in memory.
 #[inline(always)]
-fn rounds<W: Words>(state: &mut [W; 25], splat: impl Fn(u64) -> W) {
+fn rounds<W: Words>(state: &mut [W; 25], constants: &[u64], splat: impl Fn(u64) -> W) {
     let mut other = *state;
-    for constants in ROUND_CONSTANTS.as_chunks::<2>().0 {
+    for constants in constants.as_chunks::<2>().0 {
         round(state, &mut other, splat(constants[0]));
         round(&other, state, splat(constants[1]));
     }
@@ -75,11 +92,12 @@ fn rounds<W: Words>(state: &mut [W; 25], splat: impl Fn(u64) -> W) {
 fn round<W: Words>(a: &[W; 25], out: &mut [W; 25], constant: W) {
     let mut parity = [a[0]; 5];
     for x in 0..5 {
-        parity[x] = a[x] ^ a[x + 5] ^ a[x + 10] ^ a[x + 15] ^ a[x + 20];
+        parity[x] = a[x].xor3(a[x + 5], a[x + 10]).xor3(a[x + 15], a[x + 20]);
     }
-    let mut theta = parity;
+    // θ adds two words to each column.
+    let mut theta = [[a[0]; 2]; 5];
     for x in 0..5 {
-        theta[x] = parity[(x + 4) % 5] ^ parity[(x + 1) % 5].rotate_left(1);
+        theta[x] = [parity[(x + 4) % 5], parity[(x + 1) % 5].rotate_left(1)];
     }
     plane::<W, 0>(a, &theta, out);
     out[0] = out[0] ^ constant;
@@ -91,11 +109,12 @@ fn round<W: Words>(a: &[W; 25], out: &mut [W; 25], constant: W) {
 
 /// θ, ρ, π and χ for the five words of output plane `Y`.
 #[inline(always)]
-fn plane<W: Words, const Y: usize>(a: &[W; 25], theta: &[W; 5], out: &mut [W; 25]) {
-    let mut b = *theta;
+fn plane<W: Words, const Y: usize>(a: &[W; 25], theta: &[[W; 2]; 5], out: &mut [W; 25]) {
+    let mut b = [a[0]; 5];
     for (x, word) in b.iter_mut().enumerate() {
         let column = (x + 3 * Y) % 5;
-        let (source, rotation) = (a[column + 5 * x] ^ theta[column], ROTATIONS[column + 5 * x]);
+        let ([left, right], rotation) = (theta[column], ROTATIONS[column + 5 * x]);
+        let source = a[column + 5 * x].xor3(left, right);
         *word = if rotation == 0 { source } else { source.rotate_left(rotation) };
     }
     for x in 0..5 {

@@ -8,6 +8,8 @@ use core::hint::black_box;
 
 use mpcith_field::backend::{AesBlocks, Blocks, Isa};
 
+use mpcith_field::bits::xor_into;
+
 use super::{IN_PLACE, ROT_WORDS};
 use crate::rijndael::KeyStep;
 
@@ -78,6 +80,20 @@ impl Sink for SumsOfFour<'_> {
             (isa.load_blocks(low) ^ r1 ^ r3).store(low);
             (isa.load_blocks(high) ^ r2 ^ r3).store(high);
             (r0 ^ r1 ^ r2 ^ r3).scatter(&mut totals[16 * b..], stride);
+        }
+    }
+}
+
+/// Makes two rows of [`SumsOfFour::sides`], in which each block is still spread over a vector.
+#[inline(always)]
+pub(crate) fn add_up_lanes<V: Blocks>(_: impl Isa<Blocks = V>, sides: &[u8], rows: &mut [u8]) {
+    let (low, high) = rows.split_at_mut(rows.len() / 2);
+    let blocks = low.as_chunks_mut::<16>().0.iter_mut().zip(high.as_chunks_mut().0);
+    for ((low, high), vectors) in blocks.zip(sides.chunks_exact(32 * V::LANES)) {
+        for (block, lanes) in [low, high].into_iter().zip(vectors.chunks_exact(16 * V::LANES)) {
+            let mut sum = [0; 16];
+            lanes.chunks_exact(16).for_each(|lane| xor_into(&mut sum, lane));
+            *block = sum;
         }
     }
 }

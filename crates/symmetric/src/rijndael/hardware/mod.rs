@@ -7,7 +7,7 @@
 mod many_keys;
 mod one_key;
 
-pub(crate) use many_keys::{Rows, SumsOfFour, encrypt_many, keys_at_once};
+pub(crate) use many_keys::{Rows, SumsOfFour, add_up_lanes, encrypt_many, keys_at_once};
 use mpcith_field::backend::{AesBlocks, Isa, MAX_BLOCK_LANES};
 use mpcith_field::wipe;
 pub(crate) use one_key::{ccr_hash, encrypt_blocks, encrypt_counters};
