@@ -30,6 +30,10 @@ enum Command {
         /// The other implementations' times, as `peer,scheme,op,median_us`
         #[arg(long, default_value = "../shared/peers.csv")]
         peers: PathBuf,
+        /// Peers that were built here, whose times then replace those. `fastest/SCHEME` and
+        /// `reference/SCHEME` in this folder are programs that work as the yardstick does
+        #[arg(long, value_name = "FOLDER")]
+        beside: Option<PathBuf>,
         /// Each time is the lowest median of this many passes
         #[arg(long, default_value_t = 5)]
         passes: usize,
@@ -78,6 +82,9 @@ fn measure(programs: &Programs, mut peers: Peers, passes: usize) -> Result<Measu
                 let is_slow = pass > 2 && ours.of(scheme, "sign").is_some_and(|time| time > SLOW);
                 if !is_slow && (is_fastest || peers.time(scheme, "sign").is_some()) {
                     programs.time_ours(scheme, ops, 80, &mut ours)?;
+                    if is_fastest || backend == Backend::portable() {
+                        peers.run(scheme, 160)?;
+                    }
                 }
             }
         }
@@ -89,8 +96,8 @@ fn measure(programs: &Programs, mut peers: Peers, passes: usize) -> Result<Measu
 fn main() -> Result<()> {
     match Command::parse() {
         Command::Yardstick => yardstick(&Programs::build()?),
-        Command::Docs { peers, passes } => {
-            let peers = Peers::read(&peers)?;
+        Command::Docs { peers, beside, passes } => {
+            let peers = Peers::read(&peers, beside)?;
             let measurements = measure(&Programs::build()?, peers, passes.max(1))?;
             let docs = repository().join("docs");
             plot::draw(&docs.join("size-against-time.svg"), &measurements.ours)?;

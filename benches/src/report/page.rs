@@ -6,7 +6,7 @@ use mpcith::proof::study::Row;
 use mpcith::{Backend, Scheme};
 
 use crate::floor::Primitives;
-use crate::peers::{YARDSTICK_SETS, geometric_mean};
+use crate::peers::{Peers, YARDSTICK_SETS, geometric_mean};
 use crate::programs::YARDSTICK;
 use crate::{Measurements, Result, local};
 
@@ -43,6 +43,11 @@ fn pair([sign, verify]: [Option<f64>; 2]) -> String {
     sign.zip(verify).map_or(String::new(), |(sign, verify)| format!("{sign:.1} / {verify:.1}"))
 }
 
+/// Puts in brackets what rests on a scaled time.
+fn marked(figures: String, is_scaled: bool) -> String {
+    if is_scaled { format!("({figures})") } else { figures }
+}
+
 fn least(values: &[f64]) -> f64 {
     values.iter().copied().fold(f64::INFINITY, f64::min)
 }
@@ -51,6 +56,19 @@ impl Measurements {
     /// How many times as fast as its peer a scheme is.
     fn gain(&self, scheme: Scheme, op: &str) -> Option<f64> {
         Some(self.peers.time(scheme, op)? / self.ours.of(scheme, op)?)
+    }
+}
+
+/// What the scale would have been for the fastest peers that ran here.
+fn own_scale(peers: &Peers) -> String {
+    let ratio = |scheme, op| Some(peers.measured(scheme, op)? / peers.listed(scheme, op)?);
+    let ratios = Scheme::all().flat_map(|scheme| OPS.map(|op| ratio(scheme, op)));
+    match &ratios.flatten().collect::<Vec<_>>()[..] {
+        [] => String::new(),
+        ratios => format!(
+            " The peers that ran here took {:.2} times as long as on the EPYC.",
+            geometric_mean(ratios)
+        ),
     }
 }
 
@@ -63,7 +81,7 @@ fn machine(measurements: &Measurements, costs: &Primitives) -> Result<String> {
     });
     Ok(format!(
         "- Machine: {}, {} cores, back end `{}`.\n\
-         - The peers' times are scaled by {:.2}.\n\
+         - The yardstick's scale is {:.2}.{}\n\
          - Against the `faest` crate in the same run, we sign / verify `{}` {} times as fast, and `{}` {}.\n  \
          It takes {} KiB of heap to sign the first.\n\
          - Nanoseconds here: {:.2} for an AES-128 block, {:.2} for a key schedule, {:.2} for a 64-bit carry-less product,\n  \
@@ -72,6 +90,7 @@ fn machine(measurements: &Measurements, costs: &Primitives) -> Result<String> {
         std::thread::available_parallelism()?,
         Backend::detect(),
         measurements.peers.scale,
+        own_scale(&measurements.peers),
         YARDSTICK_SETS[0],
         crate_gains[0],
         YARDSTICK_SETS[1],
@@ -91,11 +110,12 @@ fn families(measurements: &Measurements) -> String {
     let schemes: Vec<_> = Scheme::all().collect();
     let rows = schemes.chunk_by(|a, b| a.family() == b.family()).filter_map(|family| {
         let summary = |backend: Backend, summarise: fn(&[f64]) -> f64| {
-            pair(OPS.map(|op| {
-                let gain = |scheme: &Scheme| measurements.gain(scheme.with_backend(backend), op);
-                let gains: Vec<_> = family.iter().filter_map(gain).collect();
+            let sets = || family.iter().map(|scheme| scheme.with_backend(backend));
+            let figures = pair(OPS.map(|op| {
+                let gains: Vec<_> = sets().filter_map(|set| measurements.gain(set, op)).collect();
                 (!gains.is_empty()).then(|| summarise(&gains))
-            }))
+            }));
+            marked(figures, sets().any(|set| measurements.peers.is_scaled(set)))
         };
         let least = summary(backends[0], least);
         let mut row = vec![format!("`{}`", family[0].family())];
@@ -151,7 +171,8 @@ fn sets(measurements: &Measurements, costs: &Primitives) -> Result<String> {
         for time in ["keygen", "sign", "sign-online", "verify"].map(time) {
             row.push(time.map_or(String::new(), |time| format!("{time:.0}")));
         }
-        row.push(pair(OPS.map(|op| measurements.gain(scheme, op))));
+        let gains = pair(OPS.map(|op| measurements.gain(scheme, op)));
+        row.push(marked(gains, measurements.peers.is_scaled(scheme)));
         let floor = Primitives::count(scheme)?.map(|counts| counts.floor_us(costs));
         row.push(
             time("sign")

@@ -1,11 +1,11 @@
-//! The times of other implementations, taken on another machine and scaled to this one.
+//! The times of other implementations: taken here, or on another machine and scaled to this one.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use mpcith::{Backend, Scheme};
 
 use crate::Result;
-use crate::programs::{Times, YARDSTICK};
+use crate::programs::{Times, YARDSTICK, time_other};
 
 pub const YARDSTICK_SETS: [&str; 2] = ["faest-v2-128s", "faest-v2-128f"];
 
@@ -20,7 +20,10 @@ const STAND_INS: [(&str, &str); 3] = [
 ];
 
 pub struct Peers {
-    times: Times,
+    listed: Times,
+    /// Has the programs of the peers that were built here.
+    folder: Option<PathBuf>,
+    here: Times,
     /// How many times as long the yardstick takes here.
     pub scale: f64,
 }
@@ -29,22 +32,35 @@ pub fn geometric_mean(values: &[f64]) -> f64 {
     (values.iter().map(|value| value.ln()).sum::<f64>() / values.len() as f64).exp()
 }
 
+/// Which of a set's peers this back end is held to, and the folder of its program.
+fn kind(scheme: Scheme) -> &'static str {
+    if scheme.backend() == Backend::portable() { "reference" } else { "fastest" }
+}
+
 impl Peers {
-    pub fn read(path: &Path) -> Result<Self> {
-        let mut times = Times::default();
+    pub fn read(path: &Path, folder: Option<PathBuf>) -> Result<Self> {
+        let mut listed = Times::default();
         let mut reader =
             csv::Reader::from_path(path).map_err(|e| format!("{}: {e}", path.display()))?;
         for line in reader.deserialize() {
             let (peer, scheme, op, time) = line?;
-            times.record([peer, scheme, op], time);
+            listed.record([peer, scheme, op], time);
         }
-        Ok(Self { times, scale: 1.0 })
+        Ok(Self { listed, folder, here: Times::default(), scale: 1.0 })
+    }
+
+    /// Times this scheme's peer, if it was built here.
+    pub fn run(&mut self, scheme: Scheme, millis: u32) -> Result<()> {
+        let program = self.folder.as_ref().map(|f| f.join(kind(scheme)).join(scheme.name()));
+        program.filter(|program| program.exists()).map_or(Ok(()), |program| {
+            time_other(&program, kind(scheme), scheme.name(), millis, &mut self.here)
+        })
     }
 
     pub fn scale_to(&mut self, here: &Times) -> Result<()> {
         let ratio = |name: &&str| {
             let time = |times: &Times| times.get(YARDSTICK, name, "verify");
-            Some(time(here)? / time(&self.times)?)
+            Some(time(here)? / time(&self.listed)?)
         };
         let ratios: Option<Vec<_>> = YARDSTICK_SETS.iter().map(ratio).collect();
         self.scale = geometric_mean(&ratios.ok_or("the peers' table lacks the yardstick")?);
@@ -53,15 +69,28 @@ impl Peers {
 
     /// The time to beat for this scheme on its back end.
     pub fn time(&self, scheme: Scheme, op: &str) -> Option<f64> {
+        self.measured(scheme, op).or_else(|| Some(self.listed(scheme, op)? * self.scale))
+    }
+
+    pub fn is_scaled(&self, scheme: Scheme) -> bool {
+        self.listed(scheme, "sign").is_some() && self.measured(scheme, "sign").is_none()
+    }
+
+    pub fn measured(&self, scheme: Scheme, op: &str) -> Option<f64> {
+        self.here.get(kind(scheme), scheme.name(), op)
+    }
+
+    /// The time on the other machine.
+    pub fn listed(&self, scheme: Scheme, op: &str) -> Option<f64> {
         if scheme.backend() == Backend::portable() {
-            return Some(self.times.get(REFERENCE, scheme.name(), op)? * self.scale);
+            return self.listed.get(REFERENCE, scheme.name(), op);
         }
         let renamed = |(ours, theirs): &(&str, &str)| {
             scheme.name().strip_prefix(ours).map(|rest| format!("{theirs}{rest}"))
         };
         let name = STAND_INS.iter().find_map(renamed).unwrap_or(scheme.name().into());
-        // That peer's verifier is oddly slow in this one set, so its signer is the mark.
+        // That peer's verifier was oddly slow in this one set, so its signer is the mark.
         let op = if name == "sdith-v1-gf256-l1" { "sign" } else { op };
-        self.times.all(&name, op).map(|(_, time)| time * self.scale).reduce(f64::min)
+        self.listed.all(&name, op).reduce(f64::min)
     }
 }

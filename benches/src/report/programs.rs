@@ -1,7 +1,7 @@
-//! The two programs that are timed, each built as its users would build it.
+//! The programs that are timed. Ours and the yardstick are built as their users would build them.
 
 use std::collections::HashMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use mpcith::Scheme;
@@ -31,9 +31,9 @@ impl Times {
     }
 
     /// Each implementation's.
-    pub fn all(&self, scheme: &str, op: &str) -> impl Iterator<Item = (&str, f64)> {
+    pub fn all(&self, scheme: &str, op: &str) -> impl Iterator<Item = f64> {
         let matching = self.0.iter().filter(move |([_, s, o], _)| s == scheme && o == op);
-        matching.map(|([by, ..], &time)| (by.as_str(), time))
+        matching.map(|(_, &time)| time)
     }
 }
 
@@ -95,13 +95,22 @@ impl Programs {
     }
 
     pub fn time_yardstick(&self, scheme: &str, times: &mut Times) -> Result<()> {
-        let lines = output(Command::new(&self.yardstick).args(["300", scheme]))?;
-        for line in
-            csv::ReaderBuilder::new().has_headers(false).from_reader(&lines[..]).deserialize()
-        {
-            let (scheme, op, time) = line?;
-            times.record([YARDSTICK.into(), scheme, op], time);
-        }
-        Ok(())
+        time_other(&self.yardstick, YARDSTICK, scheme, 300, times)
     }
+}
+
+/// Runs `program MILLISECONDS SCHEME`, which prints lines of `scheme,op,median_us`.
+pub fn time_other(
+    program: &Path,
+    by: &str,
+    scheme: &str,
+    millis: u32,
+    times: &mut Times,
+) -> Result<()> {
+    let lines = output(Command::new(program).args([&millis.to_string(), scheme]))?;
+    for line in csv::ReaderBuilder::new().has_headers(false).from_reader(&lines[..]).deserialize() {
+        let (scheme, op, time) = line?;
+        times.record([by.into(), scheme, op], time);
+    }
+    Ok(())
 }
