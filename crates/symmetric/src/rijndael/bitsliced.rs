@@ -3,6 +3,8 @@
 //! Every block may have a key of its own. Loops run over the bytes of a state with the same steps
 //! for each, which lets the compiler use whatever vectors the target has.
 
+use core::array::from_fn;
+
 use mpcith_field::backend::Portable;
 use mpcith_field::bits::{transpose_block, word_at};
 use mpcith_field::{Secret, wipe};
@@ -83,49 +85,56 @@ impl<const L: usize> Planes<L> {
         }
     }
 
-    #[inline(always)]
+    #[inline(never)]
     fn shift_rows(&self, out: &mut Self) {
-        let sources = const {
-            let (mut sources, mut i) = ([0; L], 0);
-            while i < L {
-                sources[Self::place(i)] = Self::place(shift_rows_source(L, i));
-                i += 1;
-            }
-            sources
-        };
+        let columns = L / 4;
         for (out, plane) in out.0.iter_mut().zip(&self.0) {
-            for i in 0..L {
-                out[i] = plane[sources[i]];
+            for r in 0..4 {
+                let shift = shift_rows_source(L, r) / 4;
+                let (out, row) =
+                    (&mut out[r * columns..][..columns], &plane[r * columns..][..columns]);
+                out[..columns - shift].copy_from_slice(&row[shift..]);
+                out[columns - shift..].copy_from_slice(&row[..shift]);
             }
         }
     }
 
-    /// Row `r` becomes `2·(a_r + a_{r+1}) + a_{r+1} + a_{r+2} + a_{r+3}`.
-    #[inline(always)]
-    fn mix_columns(&self, out: &mut Self) {
-        let pair = |b: usize, i: usize| self.0[b][i] ^ self.0[b][(i + L / 4) % L];
-        for b in 0..8 {
-            let reduces = u64::from(0x1a_u8 >> b & 1).wrapping_neg();
-            for i in 0..L {
-                let doubled = pair((b + 7) % 8, i) ^ (pair(7, i) & reduces);
-                out.0[b][i] = doubled ^ self.0[b][(i + L / 4) % L] ^ pair(b, (i + L / 2) % L);
+    /// Becomes `key` plus MixColumns of `from`, where row `r` of a column is
+    /// `a_r + 2·(a_r + a_{r+1}) + (a_0 + a_1 + a_2 + a_3)`.
+    #[inline(never)]
+    fn mix_columns(&mut self, from: &Self, key: &Self) {
+        for c in 0..L / 4 {
+            let at = |r: usize| r % 4 * (L / 4) + c;
+            let pairs =
+                |b: usize| -> [u64; 4] { from_fn(|r| from.0[b][at(r)] ^ from.0[b][at(r + 1)]) };
+            let (top, mut below) = (pairs(7), [0; 4]);
+            for b in 0..8 {
+                let own = pairs(b);
+                for r in 0..4 {
+                    let doubled = below[r] ^ if 0x1b >> b & 1 == 1 { top[r] } else { 0 };
+                    let mixed = from.0[b][at(r)] ^ doubled ^ own[0] ^ own[2];
+                    self.0[b][at(r)] = mixed ^ key.0[b][at(r)];
+                }
+                below = own;
             }
         }
     }
 
     fn encrypt(&mut self, round_keys: &[Self]) {
+        let [first, middle @ .., last] = round_keys else {
+            unreachable!("there are ten rounds or more")
+        };
         let mut shifted = Self::default();
-        self.add(&round_keys[0]);
-        for (round, key) in round_keys.iter().enumerate().skip(1) {
+        self.add(first);
+        for key in middle {
             self.sub_bytes();
             self.shift_rows(&mut shifted);
-            if round + 1 < round_keys.len() {
-                shifted.mix_columns(self);
-            } else {
-                *self = shifted;
-            }
-            self.add(key);
+            self.mix_columns(&shifted, key);
         }
+        self.sub_bytes();
+        self.shift_rows(&mut shifted);
+        *self = shifted;
+        self.add(last);
         wipe(shifted.0.as_flattened_mut());
     }
 }
@@ -134,7 +143,7 @@ pub(super) fn sub_bytes(bytes: &mut [u8]) {
     for chunk in bytes.chunks_mut(64) {
         let mut staged = [0; 64];
         staged[..chunk.len()].copy_from_slice(chunk);
-        let words = core::array::from_fn(|k| word_at(&staged, 8 * k));
+        let words = from_fn(|k| word_at(&staged, 8 * k));
         let words = swap_bits_and_words(s_box(swap_bits_and_words(words)));
         chunk.copy_from_slice(&words.map(u64::to_le_bytes).as_flattened()[..chunk.len()]);
         wipe(&mut staged);
