@@ -157,7 +157,7 @@ fn parallel() -> Result<String> {
         let gains: Result<Vec<_>> = family.iter().copied().map(local::parallel_gains).collect();
         let (signing, verifying): (Vec<_>, Vec<_>) = gains?.into_iter().map(<(_, _)>::from).unzip();
         let cells = [signing, verifying]
-            .map(|gains| format!("{:.2} ({:.2})", geometric_mean(&gains), least(&gains)));
+            .map(|gains| format!("{:.2}, least {:.2}", geometric_mean(&gains), least(&gains)));
         Ok([format!("`{}`", family[0].family())].into_iter().chain(cells).collect())
     };
     let rows: Result<Vec<_>> = schemes.chunk_by(|a, b| a.family() == b.family()).map(row).collect();
