@@ -37,13 +37,18 @@ impl<'a> Matrix<'a> {
         }
         let stride = image_len.next_multiple_of(32);
         let mut staged = Secret::zeroed(lanes * stride);
-        let inputs = &padded[..];
-        dispatch!(backend, isa => match self.row_len / 8 {
-            2 => apply(isa, self.bytes, 2, inputs, count, &mut staged, stride),
-            3 => apply(isa, self.bytes, 3, inputs, count, &mut staged, stride),
-            4 => apply(isa, self.bytes, 4, inputs, count, &mut staged, stride),
-            words => apply(isa, self.bytes, words, inputs, count, &mut staged, stride),
-        });
+        // Each length has a function of its own, which unoptimised has a quarter of the stack frame.
+        macro_rules! with_words {
+            ($words:expr) => {
+                dispatch!(backend, isa => apply(isa, self.bytes, $words, &padded, count, &mut staged, stride))
+            };
+        }
+        match self.row_len / 8 {
+            2 => with_words!(2),
+            3 => with_words!(3),
+            4 => with_words!(4),
+            words => with_words!(words),
+        }
         let mut images = Secret::zeroed(count * image_len);
         take_column(&staged, stride, 0, image_len, &mut images);
         images

@@ -37,25 +37,24 @@ const ROTATIONS: [u32; 25] = {
 pub(super) fn permute<I: Isa>(isa: I, state: &mut State<I>) {
     rounds(
         state,
-        &ROUND_CONSTANTS,
         #[inline(always)]
         |constant| isa.splat_word(constant),
     );
 }
 
-/// [`permute`] with its first and last rounds outside the loop, where they can be simplified.
+/// [`permute`] with its last round outside the loop, where the compiler can drop the words that
+/// nobody reads. Doing the same for the first would overflow a small stack when unoptimised.
 #[inline(always)]
-pub(super) fn permute_unrolling_ends<I: Isa>(isa: I, state: &mut State<I>) {
-    let [first, middle @ .., last] = &ROUND_CONSTANTS;
-    let mut inner = *state;
-    round(state, &mut inner, isa.splat_word(*first));
-    rounds(
-        &mut inner,
-        middle,
-        #[inline(always)]
-        |constant| isa.splat_word(constant),
-    );
-    round(&inner, state, isa.splat_word(*last));
+pub(super) fn permute_for_few_words<I: Isa>(isa: I, state: &mut State<I>) {
+    let mut other = *state;
+    for (turn, constants) in ROUND_CONSTANTS.as_chunks::<2>().0.iter().enumerate() {
+        round(state, &mut other, isa.splat_word(constants[0]));
+        if turn == 11 {
+            break;
+        }
+        round(&other, state, isa.splat_word(constants[1]));
+    }
+    round(&other, state, isa.splat_word(ROUND_CONSTANTS[23]));
 }
 
 /// Permutes a single state.
@@ -67,7 +66,6 @@ pub(super) fn permute_one<I: Isa>(isa: I, bytes: &mut [u8; STATE_BYTES]) {
     }
     rounds(
         &mut state,
-        &ROUND_CONSTANTS,
         #[inline(always)]
         |constant| isa.word(constant),
     );
@@ -80,9 +78,9 @@ pub(super) fn permute_one<I: Isa>(isa: I, bytes: &mut [u8; STATE_BYTES]) {
 
 /// Two rounds a turn, there and back, so that π moves nothing in memory.
 #[inline(always)]
-fn rounds<W: Words>(state: &mut [W; 25], constants: &[u64], splat: impl Fn(u64) -> W) {
+fn rounds<W: Words>(state: &mut [W; 25], splat: impl Fn(u64) -> W) {
     let mut other = *state;
-    for constants in constants.as_chunks::<2>().0 {
+    for constants in ROUND_CONSTANTS.as_chunks::<2>().0 {
         round(state, &mut other, splat(constants[0]));
         round(&other, state, splat(constants[1]));
     }

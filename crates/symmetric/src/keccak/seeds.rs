@@ -1,15 +1,14 @@
 //! SHAKE of many seeds, which is half of the work of FAEST v1 and its relatives.
 //!
 //! [`hash_many`](super::hash_many) gives the same bytes. Here every length is a constant, so the
-//! state stays in registers, and the first and last rounds lose what they would do on zeros or for
-//! words that are never read.
+//! state stays in registers, and the last round makes only the words that are read.
 
 use mpcith_field::backend::{Isa, MAX_WORD_LANES, Words};
 use mpcith_field::bits::word_at;
 use mpcith_field::{Backend, dispatch, wipe};
 
 use super::Mode;
-use super::permutation::permute_unrolling_ends;
+use super::permutation::permute_for_few_words;
 
 /// The bytes that follow each seed: FAEST's IV and a domain byte.
 pub type Tail = [u8; 17];
@@ -58,7 +57,7 @@ fn hash<I: Isa, const N: usize>(
         let words = isa.gather_words(&core::array::from_fn(|l| &group[l % lanes * len..]), 0);
         let mut state = start;
         state[..N].copy_from_slice(&words[..N]);
-        permute_unrolling_ends(isa, &mut state);
+        permute_for_few_words(isa, &mut state);
 
         let four = |i: usize| [state[i], state[i + 1], state[i + 2], state[i + 3]];
         Words::scatter(four(0), &mut stage, 32);
