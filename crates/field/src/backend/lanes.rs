@@ -34,6 +34,8 @@ pub trait Isa: Copy {
 /// A vector of 64-bit lanes.
 pub trait Words: Copy + BitXor<Output = Self> + BitAnd<Output = Self> {
     const LANES: usize;
+    /// Whether a Keccak state of these, and a few more, fit the registers.
+    const HOLDS_STATE: bool = false;
 
     /// `self ^ (a ^ b)`, in one instruction where there is one. Where there is none, calls with
     /// the same `a` and `b` share their sum.

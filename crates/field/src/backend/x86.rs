@@ -242,6 +242,7 @@ impl XmmWord {
 /// stays in them, where it would not in the integer ones.
 impl Words for XmmWord {
     const LANES: usize = 1;
+    const HOLDS_STATE: bool = true;
 
     #[inline(always)]
     fn xor3(self, a: Self, b: Self) -> Self {
@@ -400,6 +401,7 @@ impl ZmmWords {
 
 impl Words for ZmmWords {
     const LANES: usize = 8;
+    const HOLDS_STATE: bool = true;
 
     #[inline(always)]
     fn xor3(self, a: Self, b: Self) -> Self {

@@ -2,11 +2,11 @@
 
 use core::ops::Range;
 
-use mpcith_field::backend::{Isa, Words};
+use mpcith_field::backend::{Isa, MAX_WORD_LANES, Words};
 use mpcith_field::bits::word_at;
-use mpcith_field::{Backend, Secret, dispatch};
+use mpcith_field::{Backend, Secret, dispatch, wipe};
 
-use super::permutation::{State, permute, write_rows, xor_rows};
+use super::permutation::{State, four_words, permute, xor_rows};
 use super::{Mode, Sponge};
 
 /// A piece of every message.
@@ -64,10 +64,8 @@ fn finish_many<I: Isa>(isa: I, prefix: &Sponge, parts: &[Part], output: Output) 
     let end = prefix.position + parts.iter().map(Part::len).sum::<usize>();
     let padded = (end + 1).next_multiple_of(rate);
     let (blocks, squeezes) = (padded / rate, output.len.div_ceil(rate));
-    // `write_rows` runs up to 24 bytes past a block.
-    let staged_stride = (squeezes * rate + 24).next_multiple_of(32);
-    let mut scratch = Secret::zeroed(lanes * (staged_stride + padded));
-    let (staged, messages) = scratch.split_at_mut(lanes * staged_stride);
+    let mut messages = Secret::zeroed(lanes * padded);
+    let (messages, mut staged) = (&mut *messages, [0; 32 * MAX_WORD_LANES]);
     for message in messages.chunks_exact_mut(padded) {
         write_template(message, prefix, parts);
     }
@@ -98,15 +96,22 @@ fn finish_many<I: Isa>(isa: I, prefix: &Sponge, parts: &[Part], output: Output) 
             }
             permute(isa, &mut state);
             if let Some(done) = (step + 1).checked_sub(blocks).map(|squeezed| squeezed * rate) {
-                let wanted = rate.min(output.len - done);
-                write_rows::<I>(&state, &mut staged[done..], staged_stride, wanted);
+                // Pieces of 32 bytes. The next block overwrites what runs past this one.
+                for (k, at) in (done..output.len.min(done + rate)).step_by(32).enumerate() {
+                    let (words, len) = (four_words(&state, k), 32.min(output.len - at));
+                    if len == 32 && count == lanes {
+                        Words::scatter(words, &mut out[at..], output.stride);
+                        continue;
+                    }
+                    Words::scatter(words, &mut staged, 32);
+                    for l in 0..count {
+                        copy(&mut out[l * output.stride + at..][..len], &staged[32 * l..][..len]);
+                    }
+                }
             }
         }
-        for l in 0..count {
-            let len = output.len;
-            copy(&mut out[l * output.stride..][..len], &staged[l * staged_stride..][..len]);
-        }
     }
+    wipe(&mut staged);
 }
 
 /// The bytes of the first block that hold every [`Part::Each`] in it, for [`xor_rows`].
@@ -164,6 +169,8 @@ fn copy(to: &mut [u8], from: &[u8]) {
     }
     match from.len() {
         2..=4 => both_ends::<2>(to, from),
+        5..=7 => both_ends::<4>(to, from),
+        8..=15 => both_ends::<8>(to, from),
         16..=32 => both_ends::<16>(to, from),
         33..=64 => both_ends::<32>(to, from),
         _ => to.copy_from_slice(from),

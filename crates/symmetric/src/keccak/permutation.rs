@@ -52,9 +52,9 @@ pub(super) fn permute_for_few_words<I: Isa>(isa: I, state: &mut State<I>) {
         if turn == 11 {
             break;
         }
-        round(&other, state, isa.splat_word(constants[1]));
+        round(&mut other, state, isa.splat_word(constants[1]));
     }
-    round(&other, state, isa.splat_word(ROUND_CONSTANTS[23]));
+    round(&mut other, state, isa.splat_word(ROUND_CONSTANTS[23]));
 }
 
 /// Permutes a single state.
@@ -82,20 +82,27 @@ fn rounds<W: Words>(state: &mut [W; 25], splat: impl Fn(u64) -> W) {
     let mut other = *state;
     for constants in ROUND_CONSTANTS.as_chunks::<2>().0 {
         round(state, &mut other, splat(constants[0]));
-        round(&other, state, splat(constants[1]));
+        round(&mut other, state, splat(constants[1]));
     }
 }
 
+/// Uses `a` as scratch space.
 #[inline(always)]
-fn round<W: Words>(a: &[W; 25], out: &mut [W; 25], constant: W) {
+fn round<W: Words>(a: &mut [W; 25], out: &mut [W; 25], constant: W) {
     let mut parity = [a[0]; 5];
     for x in 0..5 {
         parity[x] = a[x].xor3(a[x + 5], a[x + 10]).xor3(a[x + 15], a[x + 20]);
     }
-    // θ adds two words to each column.
+    // θ adds two words to each column. A state in registers gets them at once, as there is no room
+    // to keep them; one in memory gets them as each word is loaded.
     let mut theta = [[a[0]; 2]; 5];
     for x in 0..5 {
         theta[x] = [parity[(x + 4) % 5], parity[(x + 1) % 5].rotate_left(1)];
+        if W::HOLDS_STATE {
+            for y in 0..5 {
+                a[x + 5 * y] = a[x + 5 * y].xor3(theta[x][0], theta[x][1]);
+            }
+        }
     }
     plane::<W, 0>(a, &theta, out);
     out[0] = out[0] ^ constant;
@@ -105,14 +112,15 @@ fn round<W: Words>(a: &[W; 25], out: &mut [W; 25], constant: W) {
     plane::<W, 4>(a, &theta, out);
 }
 
-/// θ, ρ, π and χ for the five words of output plane `Y`.
+/// The rest of θ, then ρ, π and χ, for the five words of output plane `Y`.
 #[inline(always)]
 fn plane<W: Words, const Y: usize>(a: &[W; 25], theta: &[[W; 2]; 5], out: &mut [W; 25]) {
     let mut b = [a[0]; 5];
     for (x, word) in b.iter_mut().enumerate() {
         let column = (x + 3 * Y) % 5;
         let ([left, right], rotation) = (theta[column], ROTATIONS[column + 5 * x]);
-        let source = a[column + 5 * x].xor3(left, right);
+        let source = a[column + 5 * x];
+        let source = if W::HOLDS_STATE { source } else { source.xor3(left, right) };
         *word = if rotation == 0 { source } else { source.rotate_left(rotation) };
     }
     for x in 0..5 {
@@ -142,11 +150,8 @@ pub(super) fn xor_rows<I: Isa>(
     }
 }
 
-/// Writes at least the first `len` bytes of lane `l` at `l * stride`, in pieces of 32 bytes.
+/// Words `4k..4k + 4`, where any past the end of the state mean nothing.
 #[inline(always)]
-pub(super) fn write_rows<I: Isa>(state: &State<I>, rows: &mut [u8], stride: usize, len: usize) {
-    for k in 0..len.div_ceil(32) {
-        let four = state[4 * k..].first_chunk().copied().unwrap_or([state[24]; 4]);
-        Words::scatter(four, &mut rows[32 * k..], stride);
-    }
+pub(super) fn four_words<W: Words>(state: &[W; 25], k: usize) -> [W; 4] {
+    state[4 * k..].first_chunk().copied().unwrap_or([state[24]; 4])
 }

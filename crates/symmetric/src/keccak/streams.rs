@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 use mpcith_field::backend::{Isa, MAX_WORD_LANES, Words};
 use mpcith_field::{Backend, dispatch, wipe};
 
-use super::permutation::{State, permute, write_rows, xor_rows};
+use super::permutation::{State, four_words, permute, xor_rows};
 use super::{STATE_BYTES, Sponge};
 
 struct Stream<'a> {
@@ -91,7 +91,9 @@ fn run<I: Isa>(isa: I, streams: &mut [Stream], rate: usize, steps: usize) {
         permute(isa, &mut state);
     }
     let mut staged = [0; STRIDE * MAX_WORD_LANES];
-    write_rows::<I>(&state, &mut staged, STRIDE, STATE_BYTES);
+    for k in 0..STRIDE / 32 {
+        Words::scatter(four_words(&state, k), &mut staged[32 * k..], STRIDE);
+    }
     for (stream, row) in streams.iter_mut().zip(staged.chunks_exact(STRIDE)) {
         stream.sponge.state.copy_from_slice(&row[..STATE_BYTES]);
         stream.sponge.position = 0;
