@@ -201,9 +201,18 @@ impl Prg {
     }
 
     fn encrypt(&self, keys: &[u8], tweaks: &[u8], bytes: &mut [u8], stride: usize) {
-        by_key_len!(self.seed_len, LEN, WORDS => dispatch!(self.backend,
-            portable => bitsliced::encrypt_many::<LEN>(keys, tweaks, &self.inputs, bytes, stride),
-            isa => hardware::encrypt_many::<_, WORDS>(isa, keys, tweaks, &self.inputs, &mut Rows { bytes, stride })));
+        macro_rules! sized {
+            ($len:expr, $words:expr, $kept:expr) => {
+                dispatch!(self.backend,
+                    portable => bitsliced::encrypt_many::<$len>(keys, tweaks, &self.inputs, bytes, stride),
+                    isa => hardware::encrypt_many::<_, $words, $kept>(isa, keys, tweaks, &self.inputs, &mut Rows { bytes, stride }))
+            };
+        }
+        // The nodes of a level-1 tree.
+        if self.seed_len == 16 && self.inputs.len() == 2 {
+            return sized!(16, 4, 0);
+        }
+        by_key_len!(self.seed_len, LEN, WORDS => sized!(LEN, WORDS, { WORDS + 7 }));
     }
 
     /// Gives `fold` the outputs of `seeds` as its rows `first..`. Their number is a power of two
@@ -230,7 +239,7 @@ impl Prg {
             let sink = &mut SumsOfFour { totals: Rows { bytes, stride: width }, sides };
             by_key_len!(self.seed_len, _LEN, WORDS => dispatch!(self.backend,
                 portable => unreachable!("its sets are single keys"),
-                isa => hardware::encrypt_many::<_, WORDS>(isa, keys, tweaks.as_flattened(), &self.inputs, sink)));
+                isa => hardware::encrypt_many::<_, WORDS, { WORDS + 7 }>(isa, keys, tweaks.as_flattened(), &self.inputs, sink)));
             fold.push_sums_of_four(self.backend, first + n * PIECE, sink.totals.bytes);
         }
         dispatch!(self.backend, portable => unreachable!("its sets are single keys"), isa => {

@@ -100,17 +100,21 @@ pub(crate) fn add_up_lanes<V: Blocks>(_: impl Isa<Blocks = V>, sides: &[u8], row
 
 /// Encrypts `inputs`, two or more, under whole sets of keys of `NK` words, each with its own
 /// `tweaks` word XORed into the last four bytes.
+///
+/// `KEPT` round keys are stored for the blocks after the first two: all, or none if there are no
+/// such blocks.
 #[inline(always)]
-pub(crate) fn encrypt_many<V: AesBlocks, const NK: usize>(
+pub(crate) fn encrypt_many<V: AesBlocks, const NK: usize, const KEPT: usize>(
     isa: impl Isa<Blocks = V>,
     keys: &[u8],
     tweaks: &[u8],
     inputs: &[[u8; 16]],
     sink: &mut impl Sink,
 ) {
+    assert!(KEPT == NK + 7 || inputs.len() == 2);
     let (pairs, odd) = inputs.as_chunks::<2>();
     let zero = isa.splat_block(&[0; 16]);
-    let mut round_keys = [[zero; 4]; 15];
+    let mut round_keys = [[zero; 4]; KEPT];
     let sets = keys.chunks_exact(16 * V::LANES * NK).zip(tweaks.chunks_exact(16 * V::LANES));
     for (set, (keys, tweaks)) in sets.enumerate() {
         let mut words = [zero; NK];
@@ -121,16 +125,19 @@ pub(crate) fn encrypt_many<V: AesBlocks, const NK: usize>(
         words[..4].copy_from_slice(&first);
         // The first round key is only ever added to the input, so it can carry the tweak.
         let tweaked = first[3] ^ isa.load_blocks(tweaks);
-        round_keys[0] = V::transpose32([first[0], first[1], first[2], tweaked]);
-        let blocks = expand_and_encrypt(isa, words, &mut round_keys, &pairs[0]);
+        let first = V::transpose32([first[0], first[1], first[2], tweaked]);
+        let blocks = expand_and_encrypt(isa, words, &first, &mut round_keys, &pairs[0]);
         sink.take(isa, set, 0, black_box::<&[_; 2]>(&blocks));
+        if KEPT == 0 {
+            continue;
+        }
 
         for (n, pair) in pairs.iter().enumerate().skip(1) {
-            let blocks = encrypt::<V, NK, 2>(isa, black_box(&round_keys), pair);
+            let blocks = encrypt(isa, black_box(&round_keys), pair);
             sink.take(isa, set, 2 * n, black_box::<&[_; 2]>(&blocks));
         }
         if let [input] = odd {
-            let blocks = encrypt::<V, NK, 1>(isa, &round_keys, &[*input]);
+            let blocks = encrypt(isa, &round_keys, &[*input]);
             sink.take(isa, set, 2 * pairs.len(), black_box::<&[_; 1]>(&blocks));
         }
     }
@@ -148,16 +155,18 @@ fn key_words<V: AesBlocks, const NK: usize>(isa: impl Isa<Blocks = V>, keys: &[u
     V::transpose32(rows)
 }
 
-/// Fills in every round key but the first, and uses each at once. `words[i % NK]` is the latest
+/// Makes the round keys after the `first`, and uses each at once. `words[i % NK]` is the latest
 /// word `i`.
 #[inline(always)]
-fn expand_and_encrypt<V: AesBlocks, const NK: usize>(
+fn expand_and_encrypt<V: AesBlocks, const NK: usize, const KEPT: usize>(
     isa: impl Isa<Blocks = V>,
     mut words: [V; NK],
-    round_keys: &mut [[V; 4]; 15],
+    first: &[V; 4],
+    kept: &mut [[V; 4]; KEPT],
     inputs: &[[u8; 16]; 2],
 ) -> [[V; 4]; 2] {
-    let mut state = whiten(isa, inputs, &round_keys[0]);
+    let mut state = whiten(isa, inputs, first);
+    keep(kept, 0, first);
     // One turn of the loop covers a whole number of keys and of round keys, so that every index
     // into `words` is a constant.
     let per_turn = if NK == 6 { 3 } else { NK / 4 };
@@ -166,21 +175,28 @@ fn expand_and_encrypt<V: AesBlocks, const NK: usize>(
         let mut keys = next_round_key::<V, NK, 1>(isa, &mut words, done);
         if per_turn > 1 {
             round::<V, 2, false>(&mut state, &keys);
-            round_keys[done + 1] = keys;
+            keep(kept, done + 1, &keys);
             keys = next_round_key::<V, NK, 2>(isa, &mut words, done);
         }
         if per_turn > 2 {
             round::<V, 2, false>(&mut state, &keys);
-            round_keys[done + 2] = keys;
+            keep(kept, done + 2, &keys);
             keys = next_round_key::<V, NK, 3>(isa, &mut words, done);
         }
         done += per_turn;
-        round_keys[done] = keys;
+        keep(kept, done, &keys);
         if done == NK + 6 {
             round::<V, 2, true>(&mut state, &keys);
             return state;
         }
         round::<V, 2, false>(&mut state, &keys);
+    }
+}
+
+#[inline(always)]
+fn keep<V: Copy, const KEPT: usize>(kept: &mut [[V; 4]; KEPT], round: usize, keys: &[V; 4]) {
+    if KEPT > 0 {
+        kept[round] = *keys;
     }
 }
 
@@ -224,16 +240,17 @@ static ROUND_CONSTANTS: [[u8; 16]; 10] = {
 };
 
 #[inline(always)]
-fn encrypt<V: AesBlocks, const NK: usize, const B: usize>(
+fn encrypt<V: AesBlocks, const KEPT: usize, const B: usize>(
     isa: impl Isa<Blocks = V>,
-    round_keys: &[[V; 4]; 15],
+    round_keys: &[[V; 4]; KEPT],
     inputs: &[[u8; 16]; B],
 ) -> [[V; 4]; B] {
-    let mut state = whiten(isa, inputs, &round_keys[0]);
-    for keys in &round_keys[1..NK + 6] {
+    let [first, middle @ .., last] = &round_keys[..] else { unreachable!("the keys were kept") };
+    let mut state = whiten(isa, inputs, first);
+    for keys in middle {
         round::<V, B, false>(&mut state, keys);
     }
-    round::<V, B, true>(&mut state, &round_keys[NK + 6]);
+    round::<V, B, true>(&mut state, last);
     state
 }
 
