@@ -58,6 +58,22 @@ fn hashes_of_seeds_are_shake() {
 }
 
 #[test]
+fn counters_match_at_every_place_in_a_block() {
+    let modes = [Mode::SHAKE128, Mode::SHAKE256];
+    for (backend, mode) in Backend::code_paths().flat_map(|b| modes.map(|m| (b, m))) {
+        for len in (0..=mode.rate() + 8).step_by(8) {
+            let (prefix, first) = (bytes(len, len), [0, 248, u32::MAX - 15][len % 3]);
+            let mut outputs = [[0; 32]; 16];
+            Sponge::new(backend, mode).absorb(&prefix).finish_counters(first, 11, &mut outputs);
+            for (counter, output) in (first..=u32::MAX).zip(outputs) {
+                let message = [&prefix[..], &counter.to_le_bytes(), &[11]].concat();
+                assert_eq!(output[..], keccak_oracle(mode, &message, 32), "{backend:?}, {len}");
+            }
+        }
+    }
+}
+
+#[test]
 fn streams_side_by_side_match() {
     for (backend, (mode, len)) in Backend::code_paths().flat_map(|b| MODES.map(|m| (b, m))) {
         let rate = mode.rate();

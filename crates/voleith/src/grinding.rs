@@ -2,11 +2,11 @@
 //!
 //! Everything here is public: the verifier can repeat the search.
 
-use alloc::{vec, vec::Vec};
+use alloc::vec::Vec;
 use core::ops::Range;
 
 use mpcith_field::bits::{field, word_at};
-use mpcith_symmetric::keccak::{Output, Part, Sponge};
+use mpcith_symmetric::keccak::Sponge;
 
 use crate::engine::Engine;
 
@@ -55,18 +55,14 @@ fn first(engine: &Engine, prefix: &Sponge) -> Option<u32> {
 /// `counters` starts and ends at multiples of [`BATCH`].
 pub(crate) fn first_in(engine: &Engine, prefix: &Sponge, counters: Range<u64>) -> Option<u32> {
     let (size, used) = (engine.field().size(), engine.shape().bits());
-    let domain = [engine.transcript.chall3_domain()];
-    let mut challenges = vec![0; BATCH as usize * size];
+    let mut outputs = [[0; 32]; BATCH as usize];
     counters.step_by(BATCH as usize).find_map(|first| {
-        let batch: [_; BATCH as usize] =
-            core::array::from_fn(|i| (first as u32 + i as u32).to_le_bytes());
-        let parts = [Part::pieces(batch.as_flattened(), 4), Part::Same(&domain)];
-        prefix.finish_many(&parts, Output::pieces(&mut challenges, size));
+        prefix.finish_counters(first as u32, engine.transcript.chall3_domain(), &mut outputs);
         let fits = |chall3: &[u8]| {
             ends_in_zeros(chall3, used)
                 && hidden_leaves(engine, chall3)
                     .is_some_and(|hidden| engine.commitment.fits(&hidden))
         };
-        challenges.chunks_exact(size).position(fits).map(|i| first as u32 + i as u32)
+        outputs.iter().position(|output| fits(&output[..size])).map(|i| first as u32 + i as u32)
     })
 }

@@ -1,5 +1,6 @@
 //! SHAKE and SHA-3 (FIPS 202): one stream, many streams side by side, or many short messages.
 
+mod counters;
 mod many;
 mod permutation;
 mod seeds;
