@@ -35,7 +35,7 @@ enum Command {
         #[arg(long, value_name = "FOLDER")]
         beside: Option<PathBuf>,
         /// Each time is the lowest median of this many passes
-        #[arg(long, default_value_t = 5)]
+        #[arg(long, default_value_t = 8)]
         passes: usize,
     },
 }
@@ -81,9 +81,9 @@ fn measure(programs: &Programs, mut peers: Peers, passes: usize) -> Result<Measu
             for scheme in Scheme::all().map(|scheme| scheme.with_backend(backend)) {
                 let is_slow = pass > 2 && ours.of(scheme, "sign").is_some_and(|time| time > SLOW);
                 if !is_slow && (is_fastest || peers.time(scheme, "sign").is_some()) {
-                    programs.time_ours(scheme, ops, 80, &mut ours)?;
+                    programs.time_ours(scheme, ops, 50, &mut ours)?;
                     if is_fastest || backend == Backend::portable() {
-                        peers.run(scheme, 160)?;
+                        peers.run(scheme, 100)?;
                     }
                 }
             }

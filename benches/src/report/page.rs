@@ -66,7 +66,7 @@ fn own_scale(peers: &Peers) -> String {
     match &ratios.flatten().collect::<Vec<_>>()[..] {
         [] => String::new(),
         ratios => format!(
-            " The peers that ran here took {:.2} times as long as on the EPYC.",
+            " The peers that ran here took {:.2} times their listed times.",
             geometric_mean(ratios)
         ),
     }
@@ -74,19 +74,25 @@ fn own_scale(peers: &Peers) -> String {
 
 fn machine(measurements: &Measurements, costs: &Primitives) -> Result<String> {
     let cpus = std::fs::read_to_string("/proc/cpuinfo").unwrap_or_default();
-    let model = cpus.lines().find_map(|line| line.strip_prefix("model name")?.split(": ").nth(1));
+    let about = |key: &str| {
+        let value =
+            |line| Some(str::strip_prefix(line, key)?.trim_start().strip_prefix(':')?.trim());
+        cpus.lines().find_map(value).unwrap_or("unknown")
+    };
     let crate_gains = YARDSTICK_SETS.map(|name| {
         let ours = |op| measurements.ours.get(Backend::detect().name(), name, op);
         pair(OPS.map(|op| Some(measurements.yardstick.get(YARDSTICK, name, op)? / ours(op)?)))
     });
     Ok(format!(
-        "- Machine: {}, {} cores, back end `{}`.\n\
+        "- Machine: {} (family {}, model {}), {} cores, back end `{}`.\n\
          - The yardstick's scale is {:.2}.{}\n\
          - Against the `faest` crate in the same run, we sign / verify `{}` {} times as fast, and `{}` {}.\n  \
          It takes {} KiB of heap to sign the first.\n\
          - Nanoseconds here: {:.2} for an AES-128 block, {:.2} for a key schedule, {:.2} for a 64-bit carry-less product,\n  \
          and {:.0} for a Keccak permutation among many, or {:.0} alone.\n",
-        model.unwrap_or(std::env::consts::ARCH),
+        about("model name"),
+        about("cpu family"),
+        about("model"),
         std::thread::available_parallelism()?,
         Backend::detect(),
         measurements.peers.scale,
