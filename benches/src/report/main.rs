@@ -1,5 +1,6 @@
 //! Measures every scheme and writes the figures of `docs/performance.md`.
 
+mod beside;
 mod floor;
 mod local;
 mod page;
@@ -7,11 +8,13 @@ mod peers;
 mod plot;
 mod programs;
 
+use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
-use clap::Parser;
+use clap::{Args, Parser};
 use mpcith::{Backend, Scheme};
 
+use crate::beside::Beside;
 use crate::peers::{Peers, YARDSTICK_SETS};
 use crate::programs::{Programs, Times};
 
@@ -25,26 +28,34 @@ const SLOW: f64 = 50_000.0;
 enum Command {
     /// Time the `faest` crate, built for this CPU, and `mpcith-sign` in turn
     Yardstick,
-    /// Rewrite the figures and the plot in docs/
-    Docs {
-        /// The other implementations' times, as `peer,scheme,op,median_us`
-        #[arg(long, default_value = "../shared/peers.csv")]
-        peers: PathBuf,
-        /// Peers that were built here, whose times then replace those. `fastest/SCHEME` and
-        /// `reference/SCHEME` in this folder are programs that work as the yardstick does
-        #[arg(long, value_name = "FOLDER")]
-        beside: Option<PathBuf>,
-        /// Each time is the lowest median of this many passes
-        #[arg(long, default_value_t = 8)]
-        passes: usize,
+    /// Rewrite the plot, and the figures of every set against the peers' scaled times
+    Docs(Options),
+    /// Rewrite the figures against peers that were built here
+    Beside {
+        /// `fastest/SCHEME` and `reference/SCHEME` in it are programs that work as the yardstick does
+        folder: PathBuf,
+        #[command(flatten)]
+        options: Options,
     },
+    /// Rewrite the gains from more than one core
+    Parallel,
 }
 
-/// Everything that the page shows but for what [`local`] measures as it is written.
+#[derive(Args)]
+struct Options {
+    /// The other implementations' times, as `peer,scheme,op,median_us`
+    #[arg(long, default_value = "../shared/peers.csv")]
+    peers: PathBuf,
+    /// Each time is the lowest median of this many passes
+    #[arg(long, default_value = "5")]
+    passes: NonZeroUsize,
+}
+
+/// Our times of every set, and the peers' with their scale.
 struct Measurements {
     ours: Times,
-    yardstick: Times,
     peers: Peers,
+    scale: f64,
 }
 
 fn repository() -> &'static Path {
@@ -68,7 +79,7 @@ fn yardstick(programs: &Programs) -> Result<()> {
     Ok(())
 }
 
-fn measure(programs: &Programs, mut peers: Peers, passes: usize) -> Result<Measurements> {
+fn measure(programs: &Programs, peers: Peers, passes: usize) -> Result<Measurements> {
     let (mut ours, mut yardstick) = (Times::default(), Times::default());
     for pass in 1..=passes {
         eprintln!("pass {pass} of {passes}");
@@ -80,28 +91,31 @@ fn measure(programs: &Programs, mut peers: Peers, passes: usize) -> Result<Measu
             let ops = if is_fastest { "keygen,sign,verify,sign-online" } else { "sign,verify" };
             for scheme in Scheme::all().map(|scheme| scheme.with_backend(backend)) {
                 let is_slow = pass > 2 && ours.of(scheme, "sign").is_some_and(|time| time > SLOW);
-                if !is_slow && (is_fastest || peers.time(scheme, "sign").is_some()) {
+                if !is_slow && (is_fastest || peers.listed(scheme, "sign").is_some()) {
                     programs.time_ours(scheme, ops, 50, &mut ours)?;
-                    if is_fastest || backend == Backend::portable() {
-                        peers.run(scheme, 100)?;
-                    }
                 }
             }
         }
     }
-    peers.scale_to(&yardstick)?;
-    Ok(Measurements { ours, yardstick, peers })
+    Ok(Measurements { ours, scale: peers.scale(&yardstick)?, peers })
 }
 
 fn main() -> Result<()> {
+    let docs = repository().join("docs");
+    let rewrite = |parts: &[_]| page::rewrite(&docs.join("performance.md"), parts);
     match Command::parse() {
         Command::Yardstick => yardstick(&Programs::build()?),
-        Command::Docs { peers, beside, passes } => {
-            let peers = Peers::read(&peers, beside)?;
-            let measurements = measure(&Programs::build()?, peers, passes.max(1))?;
-            let docs = repository().join("docs");
+        Command::Parallel => rewrite(&[page::parallel()?]),
+        Command::Docs(Options { peers, passes }) => {
+            let peers = Peers::read(&peers)?;
+            let measurements = measure(&Programs::build()?, peers, passes.get())?;
             plot::draw(&docs.join("size-against-time.svg"), &measurements.ours)?;
-            page::rewrite(&docs.join("performance.md"), &measurements)
+            rewrite(&page::every_set(&measurements)?)
+        }
+        Command::Beside { folder, options: Options { peers, passes } } => {
+            let peers = Peers::read(&peers)?;
+            let beside = Beside::measure(&Programs::build()?, &folder, passes.get())?;
+            rewrite(&[page::beside(&beside, &peers)?])
         }
     }
 }

@@ -5,28 +5,24 @@ use std::path::Path;
 use mpcith::proof::study::Row;
 use mpcith::{Backend, Scheme};
 
+use crate::beside::Beside;
 use crate::floor::Primitives;
 use crate::peers::{Peers, YARDSTICK_SETS, geometric_mean};
-use crate::programs::YARDSTICK;
+use crate::programs::commit;
 use crate::{Measurements, Result, local};
 
 const OPS: [&str; 2] = ["sign", "verify"];
 
-pub fn rewrite(path: &Path, measurements: &Measurements) -> Result<()> {
-    let costs = Primitives::measure();
-    let parts = [
-        ("machine", machine(measurements, &costs)?),
-        ("families", families(measurements)),
-        ("commitments", commitments(measurements)?),
-        ("parallel", parallel()?),
-        ("sets", sets(measurements, &costs)?),
-    ];
+/// A part's name and text.
+type Part = (&'static str, String);
+
+pub fn rewrite(path: &Path, parts: &[Part]) -> Result<()> {
     let mut page = std::fs::read_to_string(path)?;
     for (name, text) in parts {
         let marker = format!("<!-- {name} -->\n");
         let start = page.find(&marker).ok_or(format!("the page lacks {marker}"))? + marker.len();
         let len = page[start..].find("<!-- end -->").ok_or("a part of the page has no end")?;
-        page.replace_range(start..start + len, &text);
+        page.replace_range(start..start + len, text);
     }
     Ok(std::fs::write(path, page)?)
 }
@@ -43,11 +39,6 @@ fn pair([sign, verify]: [Option<f64>; 2]) -> String {
     sign.zip(verify).map_or(String::new(), |(sign, verify)| format!("{sign:.1} / {verify:.1}"))
 }
 
-/// Puts in brackets what rests on a scaled time.
-fn marked(figures: String, is_scaled: bool) -> String {
-    if is_scaled { format!("({figures})") } else { figures }
-}
-
 fn least(values: &[f64]) -> f64 {
     values.iter().copied().fold(f64::INFINITY, f64::min)
 }
@@ -55,78 +46,89 @@ fn least(values: &[f64]) -> f64 {
 impl Measurements {
     /// How many times as fast as its peer a scheme is.
     fn gain(&self, scheme: Scheme, op: &str) -> Option<f64> {
-        Some(self.peers.time(scheme, op)? / self.ours.of(scheme, op)?)
+        Some(self.peers.listed(scheme, op)? * self.scale / self.ours.of(scheme, op)?)
     }
 }
 
-/// What the scale would have been for the fastest peers that ran here.
-fn own_scale(peers: &Peers) -> String {
-    let ratio = |scheme, op| Some(peers.measured(scheme, op)? / peers.listed(scheme, op)?);
-    let ratios = Scheme::all().flat_map(|scheme| OPS.map(|op| ratio(scheme, op)));
-    match &ratios.flatten().collect::<Vec<_>>()[..] {
-        [] => String::new(),
-        ratios => format!(
-            " The peers that ran here took {:.2} times their listed times.",
-            geometric_mean(ratios)
-        ),
-    }
-}
-
-fn machine(measurements: &Measurements, costs: &Primitives) -> Result<String> {
+/// The line that says where and when a part was measured.
+fn machine() -> Result<String> {
     let cpus = std::fs::read_to_string("/proc/cpuinfo").unwrap_or_default();
     let about = |key: &str| {
         let value =
             |line| Some(str::strip_prefix(line, key)?.trim_start().strip_prefix(':')?.trim());
         cpus.lines().find_map(value).unwrap_or("unknown")
     };
-    let crate_gains = YARDSTICK_SETS.map(|name| {
-        let ours = |op| measurements.ours.get(Backend::detect().name(), name, op);
-        pair(OPS.map(|op| Some(measurements.yardstick.get(YARDSTICK, name, op)? / ours(op)?)))
-    });
     Ok(format!(
-        "- Machine: {} (family {}, model {}), {} cores, back end `{}`.\n\
-         - The yardstick's scale is {:.2}.{}\n\
-         - Against the `faest` crate in the same run, we sign / verify `{}` {} times as fast, and `{}` {}.\n  \
-         It takes {} KiB of heap to sign the first.\n\
-         - Nanoseconds here: {:.2} for an AES-128 block, {:.2} for a key schedule, {:.2} for a 64-bit carry-less product,\n  \
-         and {:.0} for a Keccak permutation among many, or {:.0} alone.\n",
+        "- Machine: {} (family {}, model {}), {} cores, back end `{}`, commit {}.\n",
         about("model name"),
         about("cpu family"),
         about("model"),
         std::thread::available_parallelism()?,
         Backend::detect(),
-        measurements.peers.scale,
-        own_scale(&measurements.peers),
-        YARDSTICK_SETS[0],
-        crate_gains[0],
-        YARDSTICK_SETS[1],
-        crate_gains[1],
+        commit()?,
+    ))
+}
+
+pub fn every_set(measurements: &Measurements) -> Result<[Part; 4]> {
+    let costs = Primitives::measure();
+    let facts = format!(
+        "- The peers' times are scaled by {:.2}.\n\
+         - The `faest` crate takes {} KiB of heap to sign `faest-v2-128s`.\n\
+         - Nanoseconds here: {:.2} for an AES-128 block, {:.2} for a key schedule, {:.2} for a 64-bit carry-less product,\n  \
+         and {:.0} for a Keccak permutation among many, or {:.0} alone.\n",
+        measurements.scale,
         local::yardstick_heap()?.div_ceil(1024),
         costs.aes_blocks,
         costs.key_schedules,
         costs.products,
         costs.parallel_permutations,
         costs.serial_permutations,
-    ))
+    );
+    Ok([
+        ("machine", machine()? + &facts),
+        ("families", families(|scheme, op| measurements.gain(scheme, op))),
+        ("commitments", commitments(measurements)?),
+        ("sets", sets(measurements, &costs)?),
+    ])
 }
 
-fn families(measurements: &Measurements) -> String {
+pub fn beside(beside: &Beside, peers: &Peers) -> Result<Part> {
+    let scale = |scheme, op| Some(beside.peer(scheme, op)? / peers.listed(scheme, op)?);
+    let scales = Scheme::all().flat_map(|scheme| OPS.map(|op| scale(scheme, op)));
+    let [small, fast] =
+        YARDSTICK_SETS.map(|name| (name, pair(OPS.map(|op| beside.yardstick_gain(name, op)))));
+    let text = format!(
+        "{}- Against the `faest` crate, we sign / verify `{}` {} times as fast, and `{}` {}.\n\
+         - The yardstick's scale is {:.2}, and the fastest peers take {:.2} times their listed times.\n\n{}",
+        machine()?,
+        small.0,
+        small.1,
+        fast.0,
+        fast.1,
+        peers.scale(&beside.theirs)?,
+        geometric_mean(&scales.flatten().collect::<Vec<_>>()),
+        families(|scheme, op| Some(beside.peer(scheme, op)? / beside.ours.of(scheme, op)?)),
+    );
+    Ok(("beside", text))
+}
+
+/// The mean and the least of each family's gains on its peer.
+fn families(gain: impl Fn(Scheme, &str) -> Option<f64>) -> String {
     let mut backends: Vec<_> = Backend::available().collect();
     backends.reverse();
     let schemes: Vec<_> = Scheme::all().collect();
     let rows = schemes.chunk_by(|a, b| a.family() == b.family()).filter_map(|family| {
         let summary = |backend: Backend, summarise: fn(&[f64]) -> f64| {
-            let sets = || family.iter().map(|scheme| scheme.with_backend(backend));
-            let figures = pair(OPS.map(|op| {
-                let gains: Vec<_> = sets().filter_map(|set| measurements.gain(set, op)).collect();
+            pair(OPS.map(|op| {
+                let sets = family.iter().map(|scheme| scheme.with_backend(backend));
+                let gains: Vec<_> = sets.filter_map(|set| gain(set, op)).collect();
                 (!gains.is_empty()).then(|| summarise(&gains))
-            }));
-            marked(figures, sets().any(|set| measurements.peers.is_scaled(set)))
+            }))
         };
-        let least = summary(backends[0], least);
-        let mut row = vec![format!("`{}`", family[0].family())];
-        row.extend(backends.iter().map(|&backend| summary(backend, geometric_mean)));
-        (!least.is_empty()).then(|| [row, vec![least]].concat())
+        let means = backends.iter().map(|&backend| summary(backend, geometric_mean));
+        let cells: Vec<_> = means.chain([summary(backends[0], least)]).collect();
+        let has_peer = cells.iter().any(|cell| !cell.is_empty());
+        has_peer.then(|| [vec![format!("`{}`", family[0].family())], cells].concat())
     });
     let least = format!("least set, {}", backends[0]);
     let names = backends.iter().map(|backend| backend.name());
@@ -156,7 +158,7 @@ fn commitments(measurements: &Measurements) -> Result<String> {
     ))
 }
 
-fn parallel() -> Result<String> {
+pub fn parallel() -> Result<Part> {
     let is_small = |scheme: &Scheme| Row::of(*scheme).is_some() && scheme.name().ends_with('s');
     let schemes: Vec<_> = Scheme::all().filter(is_small).collect();
     let row = |family: &[Scheme]| -> Result<_> {
@@ -167,7 +169,8 @@ fn parallel() -> Result<String> {
         Ok([format!("`{}`", family[0].family())].into_iter().chain(cells).collect())
     };
     let rows: Result<Vec<_>> = schemes.chunk_by(|a, b| a.family() == b.family()).map(row).collect();
-    Ok(table(&["`s` sets of", "one signature", "verifying 16"], rows?))
+    let gains = table(&["`s` sets of", "one signature", "verifying 16"], rows?);
+    Ok(("parallel", format!("{}\n{gains}", machine()?)))
 }
 
 fn sets(measurements: &Measurements, costs: &Primitives) -> Result<String> {
@@ -177,8 +180,7 @@ fn sets(measurements: &Measurements, costs: &Primitives) -> Result<String> {
         for time in ["keygen", "sign", "sign-online", "verify"].map(time) {
             row.push(time.map_or(String::new(), |time| format!("{time:.0}")));
         }
-        let gains = pair(OPS.map(|op| measurements.gain(scheme, op)));
-        row.push(marked(gains, measurements.peers.is_scaled(scheme)));
+        row.push(pair(OPS.map(|op| measurements.gain(scheme, op))));
         let floor = Primitives::count(scheme)?.map(|counts| counts.floor_us(costs));
         row.push(
             time("sign")

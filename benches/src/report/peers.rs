@@ -1,11 +1,11 @@
-//! The times of other implementations: taken here, or on another machine and scaled to this one.
+//! The times of other implementations on another machine, and their scale to this one.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use mpcith::{Backend, Scheme};
 
 use crate::Result;
-use crate::programs::{Times, YARDSTICK, time_other};
+use crate::programs::{Times, YARDSTICK};
 
 pub const YARDSTICK_SETS: [&str; 2] = ["faest-v2-128s", "faest-v2-128f"];
 
@@ -21,24 +21,14 @@ const STAND_INS: [(&str, &str); 3] = [
 
 pub struct Peers {
     listed: Times,
-    /// Has the programs of the peers that were built here.
-    folder: Option<PathBuf>,
-    here: Times,
-    /// How many times as long the yardstick takes here.
-    pub scale: f64,
 }
 
 pub fn geometric_mean(values: &[f64]) -> f64 {
     (values.iter().map(|value| value.ln()).sum::<f64>() / values.len() as f64).exp()
 }
 
-/// Which of a set's peers this back end is held to, and the folder of its program.
-fn kind(scheme: Scheme) -> &'static str {
-    if scheme.backend() == Backend::portable() { "reference" } else { "fastest" }
-}
-
 impl Peers {
-    pub fn read(path: &Path, folder: Option<PathBuf>) -> Result<Self> {
+    pub fn read(path: &Path) -> Result<Self> {
         let mut listed = Times::default();
         let mut reader =
             csv::Reader::from_path(path).map_err(|e| format!("{}: {e}", path.display()))?;
@@ -46,41 +36,20 @@ impl Peers {
             let (peer, scheme, op, time) = line?;
             listed.record([peer, scheme, op], time);
         }
-        Ok(Self { listed, folder, here: Times::default(), scale: 1.0 })
+        Ok(Self { listed })
     }
 
-    /// Times this scheme's peer, if it was built here.
-    pub fn run(&mut self, scheme: Scheme, millis: u32) -> Result<()> {
-        let program = self.folder.as_ref().map(|f| f.join(kind(scheme)).join(scheme.name()));
-        program.filter(|program| program.exists()).map_or(Ok(()), |program| {
-            time_other(&program, kind(scheme), scheme.name(), millis, &mut self.here)
-        })
-    }
-
-    pub fn scale_to(&mut self, here: &Times) -> Result<()> {
+    /// How many times as long the yardstick takes here.
+    pub fn scale(&self, here: &Times) -> Result<f64> {
         let ratio = |name: &&str| {
             let time = |times: &Times| times.get(YARDSTICK, name, "verify");
             Some(time(here)? / time(&self.listed)?)
         };
         let ratios: Option<Vec<_>> = YARDSTICK_SETS.iter().map(ratio).collect();
-        self.scale = geometric_mean(&ratios.ok_or("the peers' table lacks the yardstick")?);
-        Ok(())
+        Ok(geometric_mean(&ratios.ok_or("the peers' table lacks the yardstick")?))
     }
 
-    /// The time to beat for this scheme on its back end.
-    pub fn time(&self, scheme: Scheme, op: &str) -> Option<f64> {
-        self.measured(scheme, op).or_else(|| Some(self.listed(scheme, op)? * self.scale))
-    }
-
-    pub fn is_scaled(&self, scheme: Scheme) -> bool {
-        self.listed(scheme, "sign").is_some() && self.measured(scheme, "sign").is_none()
-    }
-
-    pub fn measured(&self, scheme: Scheme, op: &str) -> Option<f64> {
-        self.here.get(kind(scheme), scheme.name(), op)
-    }
-
-    /// The time on the other machine.
+    /// The time to beat for this scheme on its back end, on the other machine.
     pub fn listed(&self, scheme: Scheme, op: &str) -> Option<f64> {
         if scheme.backend() == Backend::portable() {
             return self.listed.get(REFERENCE, scheme.name(), op);

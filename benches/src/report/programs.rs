@@ -51,6 +51,13 @@ fn output(command: &mut Command) -> Result<Vec<u8>> {
     }
 }
 
+/// The short name of the commit that is checked out.
+pub fn commit() -> Result<String> {
+    let mut git = Command::new("git");
+    git.current_dir(repository()).args(["rev-parse", "--short", "HEAD"]);
+    Ok(String::from_utf8(output(&mut git)?)?.trim().into())
+}
+
 /// Builds the one program of a package, and says where it is.
 fn build(package: &str, rustflags: &str) -> Result<PathBuf> {
     #[derive(Deserialize)]
