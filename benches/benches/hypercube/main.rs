@@ -11,7 +11,7 @@ use mpcith::identification::{Prover, Verifier};
 use mpcith::signature::Keypair;
 use mpcith::{AnySigningKey, Backend, Error, Scheme};
 use mpcith_field::small::gf16::{Multiplier, Shape};
-use mpcith_field::small::{Field, Gf251, Gf256, Gf2048, Grid};
+use mpcith_field::small::{Gf251, Gf256, Gf2048, Grid, SmallField};
 
 /// The rows and columns of a matrix, and the lanes that it multiplies.
 const SIDE: usize = 128;
@@ -21,7 +21,7 @@ type Kernel = Box<dyn FnMut()>;
 
 /// For each field, a run of [`PRODUCTS`] products by public constants.
 fn kernels(backend: Backend) -> [(&'static str, Kernel); 4] {
-    fn scaled<F: Field>(grid: Grid) -> Kernel {
+    fn scaled<F: SmallField>(grid: Grid) -> Kernel {
         let matrix: Vec<_> = (0..(SIDE * SIDE) as u32).map(|n| F::element(n % F::ORDER)).collect();
         let (input, mut out) = (grid.zeroed(SIDE), grid.zeroed(SIDE));
         Box::new(move || F::add_scaled(grid, black_box(&mut out), &matrix, SIDE, &input))

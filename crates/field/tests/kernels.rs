@@ -1,7 +1,7 @@
 //! Every kernel on every back end, against a definition computed bit by bit.
 
 use mpcith_field::fold::{Fold, ROW_ALIGN, Xor};
-use mpcith_field::gf2::{self, Element, Field, Grid, Horner};
+use mpcith_field::gf2::{self, Element, Field, Horner, Strided};
 use mpcith_field::{Backend, BackendError, bits, gf8};
 use rand_chacha::ChaCha8Rng;
 use rand_core::{Rng, SeedableRng};
@@ -62,7 +62,7 @@ fn check_products(field: Field, n: usize) {
         field.combine(
             &mut out,
             &a[..3 * size],
-            Grid { bytes: &b, term: term * size, item: item * size },
+            Strided { bytes: &b, term: term * size, item: item * size },
         );
         assert_eq!(
             out,

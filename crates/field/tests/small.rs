@@ -3,7 +3,7 @@
 use mpcith_field::Backend;
 use mpcith_field::small::gf16::{self, Multiplier, Shape};
 use mpcith_field::small::{
-    Extension, Field, Gf251, Gf256, Gf2048, Grid, SIFT_SLACK, keep_below_251,
+    Extension, Gf251, Gf256, Gf2048, Grid, SIFT_SLACK, SmallField, keep_below_251,
 };
 use rand_chacha::ChaCha8Rng;
 use rand_core::{Rng, SeedableRng};
@@ -13,11 +13,11 @@ fn long_product(a: u32, b: u32, modulus: u32) -> u32 {
     (0..16).rev().fold(product, |rest, i| rest.min(rest ^ modulus << i))
 }
 
-fn random<F: Field>(rng: &mut ChaCha8Rng, len: usize) -> Vec<F::Element> {
+fn random<F: SmallField>(rng: &mut ChaCha8Rng, len: usize) -> Vec<F::Element> {
     (0..len).map(|_| F::element(rng.next_u32() % F::ORDER)).collect()
 }
 
-fn check_scalars<F: Field>(add: fn(u32, u32) -> u32, mul: fn(u32, u32) -> u32) {
+fn check_scalars<F: SmallField>(add: fn(u32, u32) -> u32, mul: fn(u32, u32) -> u32) {
     for (a, x) in (0..F::ORDER).map(|a| (a, F::element(a))) {
         for b in (a % 3..F::ORDER).step_by(if F::ORDER > 256 { 7 } else { 1 }) {
             assert_eq!(F::add(x, F::element(b)).into(), add(a, b));
@@ -36,7 +36,7 @@ fn scalars() {
     check_scalars::<Gf251>(|a, b| (a + b) % 251, |a, b| a * b % 251);
 }
 
-fn check_kernels<F: Field>() {
+fn check_kernels<F: SmallField>() {
     let rng = &mut ChaCha8Rng::seed_from_u64(1);
     let cases = [(1, 1, 1, 1), (33, 4, 4, 3), (64, 3, 7, 2), (65, 5, 6, 1), (9, 600, 3, 1)];
     for (case, (lanes, inputs, outputs, vectors)) in cases.into_iter().cycle().take(10).enumerate()
@@ -77,7 +77,7 @@ fn kernels() {
 
 /// In a field of that size, and in no other ring of it, every element but zero has an order that
 /// divides `size - 1`, and some lie in no smaller field.
-fn check_is_field<F: Field>(extension: Extension<F>) {
+fn check_is_field<F: SmallField>(extension: Extension<F>) {
     let (grid, degree) = (Grid::new(Backend::detect(), 64), extension.degree());
     let elements = random::<F>(&mut ChaCha8Rng::seed_from_u64(2), degree * 64);
     let times = |a: &[F::Element], b: &[F::Element]| {

@@ -20,9 +20,9 @@ macro_rules! by_size {
 /// The longest groups that [`Field::transform`] holds in registers.
 const SHORT_GROUP: usize = 8;
 
-/// Encoded elements in a grid: term `t` of item `i` starts at byte `t * term + i * item`.
+/// Encoded elements at fixed distances: term `t` of item `i` starts at byte `t * term + i * item`.
 #[derive(Clone, Copy)]
-pub struct Grid<'a> {
+pub struct Strided<'a> {
     pub bytes: &'a [u8],
     pub term: usize,
     pub item: usize,
@@ -31,14 +31,18 @@ pub struct Grid<'a> {
 impl Field {
     /// `out[i] = Σ_t constants[t] · input[t, i]`.
     #[doc(hidden)]
-    pub fn combine(self, out: &mut [u8], constants: &[u8], input: Grid) {
+    pub fn combine(self, out: &mut [u8], constants: &[u8], input: Strided) {
         by_size!(self, combine(out, constants, input));
     }
 
     /// `out[i] = constant · input[i]`.
     #[doc(hidden)]
     pub fn scale(self, out: &mut [u8], constant: Element, input: &[u8]) {
-        self.combine(out, self.encode(&constant), Grid { bytes: input, term: 0, item: self.size });
+        self.combine(
+            out,
+            self.encode(&constant),
+            Strided { bytes: input, term: 0, item: self.size },
+        );
     }
 
     /// Multiplies each group of `width` inputs by a matrix whose rows have that width.
@@ -157,7 +161,7 @@ impl Horner {
 }
 
 #[inline(always)]
-fn combine<I: Isa, const N: usize>(isa: I, out: &mut [u8], constants: &[u8], input: Grid) {
+fn combine<I: Isa, const N: usize>(isa: I, out: &mut [u8], constants: &[u8], input: Strided) {
     let lanes = I::Blocks::LANES;
     for (step, out) in out.chunks_mut(lanes * 8 * N).enumerate() {
         let (mut sum, count) = (Sum::<_, N>::zero(isa), out.len() / (8 * N));

@@ -11,7 +11,7 @@ use alloc::vec::Vec;
 use core::fmt;
 use core::ops::{Add, AddAssign};
 
-pub use batch::{Grid, Horner};
+pub use batch::{Horner, Strided};
 pub use hashes::{hash64, leaf_hash};
 
 use crate::{Backend, ct};

@@ -2,18 +2,18 @@
 
 use alloc::{vec, vec::Vec};
 
-use super::{Field, Gf251, Gf256, Gf2048, Grid};
+use super::{Gf251, Gf256, Gf2048, Grid, SmallField};
 use crate::Secret;
 
 /// A tower over `F`. The first coordinate is that of 1, so an element of `F` lies there.
 #[derive(Clone, Debug)]
-pub struct Extension<F: Field> {
+pub struct Extension<F: SmallField> {
     degree: usize,
     /// The product of basis elements `i` and `j` starts at `(i * degree + j) * degree`.
     products: Vec<F::Element>,
 }
 
-impl<F: Field> Extension<F> {
+impl<F: SmallField> Extension<F> {
     /// `F` itself.
     pub fn trivial() -> Self {
         Self { degree: 1, products: vec![F::element(1)] }
@@ -60,7 +60,7 @@ impl<F: Field> Extension<F> {
     }
 
     /// For each element in `elements`, lane by lane, the matrix that multiplies by it: `degree²`
-    /// rows, for [`Field::add_products`].
+    /// rows, for [`SmallField::add_products`].
     pub fn multipliers(&self, grid: Grid, elements: &[F::Element]) -> Secret<F::Element> {
         let mut matrices = Secret::zeroed(elements.len() * self.degree);
         F::add_scaled(grid, &mut matrices, &self.products, self.degree, elements);

@@ -25,7 +25,7 @@ use crate::gf8;
 /// Both kernels multiply matrices by vectors. `input` is any number of vectors of `inputs` rows
 /// each, and their products are added to as many vectors in `out`. A matrix is stored column after
 /// column: all that the first input contributes, then the second, and so on.
-pub trait Field: Copy + Send + Sync + 'static {
+pub trait SmallField: Copy + Send + Sync + 'static {
     type Element: Copy + Default + Debug + Eq + Into<u32> + Send + Sync;
 
     const ORDER: u32;
@@ -107,7 +107,7 @@ macro_rules! kernels {
     };
 }
 
-impl Field for Gf256 {
+impl SmallField for Gf256 {
     type Element = u8;
     const ORDER: u32 = 256;
 
@@ -160,7 +160,7 @@ impl Addition for Gf251 {
     }
 }
 
-impl Field for Gf251 {
+impl SmallField for Gf251 {
     type Element = u8;
     const ORDER: u32 = 251;
 
@@ -208,7 +208,7 @@ impl Gf2048 {
     }
 }
 
-impl Field for Gf2048 {
+impl SmallField for Gf2048 {
     type Element = u16;
     const ORDER: u32 = 2048;
 

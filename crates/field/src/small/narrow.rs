@@ -83,7 +83,7 @@ pub(super) fn lanes_from<I: ByteIsa>(isa: I, first: usize) -> I::Bytes {
     isa.load_bytes(&STEP.as_flattened()[64 - first..])
 }
 
-/// [`super::Field::add_scaled`] on these lanes alone.
+/// [`super::SmallField::add_scaled`] on these lanes alone.
 pub(super) fn add_mapped<C: Coefficient>(
     grid: Grid,
     lanes: Range<usize>,

@@ -1,7 +1,7 @@
 //! Kernels on 16-bit lanes, for GF(251) and GF(2^11). They are plain loops over arrays, which the
 //! compiler vectorises for each back end.
 
-use super::{Field, Gf251, Gf2048, Grid};
+use super::{Gf251, Gf2048, Grid, SmallField};
 use crate::dispatch;
 
 const LANES: usize = 32;
@@ -9,7 +9,7 @@ const LANES: usize = 32;
 type Lanes = [u16; LANES];
 
 /// A field whose sums of products can wait to be reduced.
-pub(super) trait Lazy: Field {
+pub(super) trait Lazy: SmallField {
     type Sum: Copy;
     const ZERO: Self::Sum;
     /// The most products in a sum.
@@ -83,7 +83,7 @@ impl Lazy for Gf2048 {
 }
 
 #[inline(always)]
-fn load<F: Field>(elements: &[F::Element], at: usize) -> Lanes {
+fn load<F: SmallField>(elements: &[F::Element], at: usize) -> Lanes {
     let (elements, mut lanes) = (&elements[at..at + LANES], [0; LANES]);
     for l in 0..LANES {
         lanes[l] = elements[l].into() as u16;
@@ -92,7 +92,7 @@ fn load<F: Field>(elements: &[F::Element], at: usize) -> Lanes {
 }
 
 /// A matrix, whose entry `n` is that of input `n / outputs` and output `n % outputs`.
-trait Matrix<F: Field>: Copy {
+trait Matrix<F: SmallField>: Copy {
     /// Entries `first..first + O`.
     fn entries<const O: usize>(self, first: usize, lane: usize) -> [Lanes; O];
 }
@@ -104,7 +104,7 @@ struct Shared<'a, E>(&'a [E]);
 #[derive(Clone, Copy)]
 struct PerLane<'a, E>(&'a [E], usize);
 
-impl<F: Field> Matrix<F> for Shared<'_, F::Element> {
+impl<F: SmallField> Matrix<F> for Shared<'_, F::Element> {
     #[inline(always)]
     fn entries<const O: usize>(self, first: usize, _: usize) -> [Lanes; O] {
         let (column, mut entries) = (&self.0[first..first + O], [[0; LANES]; O]);
@@ -115,7 +115,7 @@ impl<F: Field> Matrix<F> for Shared<'_, F::Element> {
     }
 }
 
-impl<F: Field> Matrix<F> for PerLane<'_, F::Element> {
+impl<F: SmallField> Matrix<F> for PerLane<'_, F::Element> {
     #[inline(always)]
     fn entries<const O: usize>(self, first: usize, lane: usize) -> [Lanes; O] {
         let mut entries = [[0; LANES]; O];

@@ -7,7 +7,7 @@ use alloc::{vec, vec::Vec};
 
 use mpcith_field::Secret;
 use mpcith_field::bits::{bit, transpose, word_at, xor_into};
-use mpcith_field::gf2::{Grid, hash64};
+use mpcith_field::gf2::{Strided, hash64};
 
 use super::{Consistency, Correlation, Lengths};
 use crate::engine::{Engine, Proof};
@@ -61,8 +61,8 @@ fn hash(engine: &Engine, own: &Correlation, chall1: &[u8]) -> Vec<u8> {
 
     let mut halves = Secret::zeroed(2 * count * size);
     let (h0, h1) = halves.split_at_mut(count * size);
-    let grid = Grid { bytes: &sums.bytes, term: size, item: sums.stride };
-    field.combine(h0, &field.falling_powers(s, terms), grid);
+    let strided = Strided { bytes: &sums.bytes, term: size, item: sums.stride };
+    field.combine(h0, &field.falling_powers(s, terms), strided);
     let mut words = Secret::zeroed(count);
     hash64(engine.backend, &mut words, t, &sums.bytes, sums.stride, terms * size / 8);
     for (element, word) in h1.chunks_exact_mut(size).zip(words.iter()) {
@@ -71,7 +71,7 @@ fn hash(engine: &Engine, own: &Correlation, chall1: &[u8]) -> Vec<u8> {
 
     let mut mixed = Secret::zeroed(2 * count * size);
     for (out, r) in mixed.chunks_exact_mut(count * size).zip(r.chunks_exact(2 * size)) {
-        field.combine(out, r, Grid { bytes: &halves, term: count * size, item: size });
+        field.combine(out, r, Strided { bytes: &halves, term: count * size, item: size });
     }
     let (h2, h3) = mixed.split_at(count * size);
     let mut hashes = vec![0; tails.len()];

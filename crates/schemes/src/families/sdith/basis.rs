@@ -7,7 +7,7 @@
 
 use alloc::{vec, vec::Vec};
 
-use mpcith_field::small::{Extension, Field, Grid};
+use mpcith_field::small::{Extension, Grid, SmallField};
 use mpcith_field::{Backend, Secret};
 
 /// The factors whose products are tabulated. The higher ones join blocks of coefficients.
@@ -19,7 +19,10 @@ const FFT_LEVELS: usize = 8;
 const COSET: usize = 1 << FFT_LEVELS;
 
 /// The monic polynomial with these roots, which may be secret, from its constant term up.
-pub(super) fn from_roots<F: Field>(backend: Backend, roots: &[F::Element]) -> Secret<F::Element> {
+pub(super) fn from_roots<F: SmallField>(
+    backend: Backend,
+    roots: &[F::Element],
+) -> Secret<F::Element> {
     let grid = Grid::new(backend, roots.len() + 1);
     let [mut product, mut next, mut factor] = [1; 3].map(|rows| grid.zeroed(rows));
     product[0] = F::element(1);
@@ -34,14 +37,14 @@ pub(super) fn from_roots<F: Field>(backend: Backend, roots: &[F::Element]) -> Se
 }
 
 /// A basis for the polynomials of one chunk, whose points are the elements `0, 1, 2, ...`.
-pub(super) struct Basis<F: Field> {
+pub(super) struct Basis<F: SmallField> {
     /// `z_(l+1)` is `scales[l] z_l (z_l + 1)`, and beyond these it is `z_l²`.
     scales: Vec<F::Element>,
     /// F, which vanishes on all the points.
     pub vanishing: Vec<F::Element>,
 }
 
-impl<F: Field> Basis<F> {
+impl<F: SmallField> Basis<F> {
     pub fn monomials(backend: Backend, points: usize) -> Self {
         let points: Vec<_> = (0..points as u32).map(F::element).collect();
         Self { scales: Vec::new(), vanishing: from_roots::<F>(backend, &points).to_vec() }
@@ -118,7 +121,7 @@ impl<F: Field> Basis<F> {
 }
 
 /// The basis at a point.
-pub(super) struct Evaluator<F: Field> {
+pub(super) struct Evaluator<F: SmallField> {
     grid: Grid,
     degree: usize,
     /// The first [`BLOCK`] basis polynomials.
@@ -127,7 +130,7 @@ pub(super) struct Evaluator<F: Field> {
     high: Vec<Secret<F::Element>>,
 }
 
-impl<F: Field> Evaluator<F> {
+impl<F: SmallField> Evaluator<F> {
     /// For polynomials of degree at most `top`. With no `scales` the basis is the monomials.
     pub fn new(
         grid: Grid,

@@ -2,10 +2,10 @@
 //! plain string, or the row of a grid.
 
 use mpcith_field::Secret;
-use mpcith_field::small::Field;
+use mpcith_field::small::SmallField;
 
 /// The first `count` elements of `bits` bits each.
-pub(super) fn unpack<F: Field>(
+pub(super) fn unpack<F: SmallField>(
     bytes: &[u8],
     stride: usize,
     bits: usize,
@@ -35,7 +35,12 @@ pub(super) fn unpack<F: Field>(
 }
 
 /// Writes elements of `bits` bits each over zeros.
-pub(super) fn pack<F: Field>(elements: &[F::Element], stride: usize, bits: usize, out: &mut [u8]) {
+pub(super) fn pack<F: SmallField>(
+    elements: &[F::Element],
+    stride: usize,
+    bits: usize,
+    out: &mut [u8],
+) {
     if bits == 8 {
         return out
             .iter_mut()

@@ -5,7 +5,7 @@ use alloc::{boxed::Box, sync::Arc, vec::Vec};
 use core::ops::Range;
 
 use mpcith_field::bits::word_at;
-use mpcith_field::small::{Extension, Field, Grid};
+use mpcith_field::small::{Extension, Grid, SmallField};
 use mpcith_field::{Backend, Secret, ct, dispatch};
 use mpcith_hypercube::{Layout, Parties, Protocol, SecondPhase};
 
@@ -17,13 +17,13 @@ use super::packing::{pack, unpack};
 const SYNDROME_WORDS: usize = 12;
 
 /// H', column after column.
-enum Matrix<F: Field> {
+enum Matrix<F: SmallField> {
     Elements(Secret<F::Element>),
     Bits(Vec<[u64; SYNDROME_WORDS]>),
 }
 
 /// A word `s` of low weight has `s_B = H' s_A + y`, where `s_A` is its first `k` entries.
-pub(super) struct Statement<F: Field> {
+pub(super) struct Statement<F: SmallField> {
     pub code: Code,
     layout: Layout,
     extension: Extension<F>,
@@ -45,7 +45,7 @@ pub(super) fn expand(
     })
 }
 
-impl<F: Field> Statement<F> {
+impl<F: SmallField> Statement<F> {
     pub fn new(
         code: Code,
         backend: Backend,
@@ -178,7 +178,7 @@ fn complete_bits(
 }
 
 /// The `count` elements in a part of each lane's share.
-fn elements<F: Field>(
+fn elements<F: SmallField>(
     grid: Grid,
     shares: &[u8],
     part: Range<usize>,
@@ -187,7 +187,7 @@ fn elements<F: Field>(
     unpack::<F>(&shares[grid.rows(part)], grid.stride, F::BITS, count)
 }
 
-impl<F: Field> Protocol for Statement<F> {
+impl<F: SmallField> Protocol for Statement<F> {
     fn layout(&self) -> &Layout {
         &self.layout
     }

@@ -5,7 +5,7 @@
 
 use alloc::{sync::Arc, vec, vec::Vec};
 
-use mpcith_field::small::{Field, Grid};
+use mpcith_field::small::{Grid, SmallField};
 use mpcith_field::{Backend, Secret, ct};
 use mpcith_hypercube::{Parties, Protocol};
 
@@ -68,7 +68,11 @@ pub(super) fn solve(code: Code, backend: Backend, matrix: &[u8], support: &Suppo
     })
 }
 
-fn solve_in<F: Field>(mut statement: Statement<F>, backend: Backend, support: &Support) -> Solved {
+fn solve_in<F: SmallField>(
+    mut statement: Statement<F>,
+    backend: Backend,
+    support: &Support,
+) -> Solved {
     let code = statement.code;
     let (len, weight) = (code.m / code.d, code.w / code.d);
     let (mut word, mut polynomials) = (Secret::zeroed(code.m), Secret::zeroed(2 * code.w));
@@ -106,13 +110,13 @@ fn solve_in<F: Field>(mut statement: Statement<F>, backend: Backend, support: &S
 }
 
 /// `S / F`, which is also `P / Q`, as `Σ numerator / (X - root)` with a term in each lane.
-struct Fractions<F: Field> {
+struct Fractions<F: SmallField> {
     grid: Grid,
     roots: Secret<F::Element>,
     numerators: Secret<F::Element>,
 }
 
-impl<F: Field> Fractions<F> {
+impl<F: SmallField> Fractions<F> {
     /// A numerator is its value over the product of the distances to all other points.
     fn new(backend: Backend, points: usize, positions: &[u16], values: &[u16]) -> Self {
         let grid = Grid::new(backend, positions.len());
