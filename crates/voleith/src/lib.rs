@@ -27,6 +27,7 @@ mod transcript;
 mod values;
 mod verifier;
 mod vole;
+mod zk_hash;
 
 #[doc(hidden)]
 pub use consistency::CrtTables;

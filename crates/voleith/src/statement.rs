@@ -7,8 +7,8 @@ use mpcith_field::ct;
 use mpcith_field::gf2::{Element, Field};
 use mpcith_symmetric::keccak::{Mode, Sponge};
 
-use crate::quicksilver::ZkHash;
 use crate::values::{DIGEST_LEN, Role, Values};
+use crate::zk_hash::ZkHash;
 
 /// A claim about a secret string of bits, the witness, as polynomials that must vanish on it.
 ///

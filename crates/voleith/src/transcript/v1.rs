@@ -8,7 +8,7 @@ use mpcith_symmetric::keccak::Sponge;
 use super::{Commitments, IV_LEN, Transcript};
 use crate::consistency::{ColumnHash, Consistency};
 use crate::engine::Engine;
-use crate::quicksilver;
+use crate::zk_hash;
 
 /// The transcript of FAEST v1, in three forms.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -64,7 +64,7 @@ impl Transcript for FaestV1 {
 
     fn chall2(&self, engine: &Engine, chall1: &[u8], u: &[u8], v: &[u8], d: &[u8]) -> Vec<u8> {
         let h_v = engine.hash(&[v], 1, 2 * engine.field().size());
-        engine.hash(&[chall1, u, &h_v, d], 2, quicksilver::challenge_len(engine.field()))
+        engine.hash(&[chall1, u, &h_v, d], 2, zk_hash::challenge_len(engine.field()))
     }
 
     fn chall3_prefix(&self, engine: &Engine, chall2: &[u8], a0: &[u8], sent: &[u8]) -> Sponge {

@@ -9,7 +9,7 @@ use mpcith_symmetric::keccak::Sponge;
 use super::{Commitments, IV_LEN, Transcript};
 use crate::consistency::{ColumnHash, Consistency};
 use crate::engine::Engine;
-use crate::quicksilver;
+use crate::zk_hash;
 
 /// The transcript of FAEST v2.
 #[derive(Clone, Copy, Debug)]
@@ -43,7 +43,7 @@ impl Transcript for FaestV2 {
     }
 
     fn chall2(&self, engine: &Engine, chall1: &[u8], u: &[u8], v: &[u8], d: &[u8]) -> Vec<u8> {
-        engine.hash(&[chall1, u, v, d], 10, quicksilver::challenge_len(engine.field()))
+        engine.hash(&[chall1, u, v, d], 10, zk_hash::challenge_len(engine.field()))
     }
 
     fn chall3_prefix(&self, engine: &Engine, chall2: &[u8], a0: &[u8], sent: &[u8]) -> Sponge {
