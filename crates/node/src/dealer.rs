@@ -7,7 +7,7 @@ use std::time::Instant;
 
 use mpcith_field::Backend;
 use mpcith_threshold::ceremony::Vault;
-use mpcith_threshold::plan::Cost;
+use mpcith_threshold::cost::Cost;
 use mpcith_threshold::record::Record;
 use mpcith_threshold::{dealer, table};
 use mpcith_xmss::field::Fp;

@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use mpcith_threshold::plan::Cost;
+use mpcith_threshold::cost::Cost;
 
 /// Logs the cost of work that is about to start.
 pub(crate) fn announce(epochs: u64, cost: Cost, seconds: f64, assuming: &str) {

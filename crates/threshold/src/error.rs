@@ -1,6 +1,6 @@
 //! Why a ceremony aborts or a member refuses.
 
-use crate::session::Kind;
+use crate::kind::Kind;
 
 pub(crate) type Result<T, E = Error> = core::result::Result<T, E>;
 

@@ -15,7 +15,7 @@
 //! | `prss` | sharings of random values and of zero, without messages |
 //! | `session` | rounds among all members; opening a sharing, with its check |
 //! | `attempt`, `tuples`, `check` | fresh masks; the S-box on shares; mode B's check of its tuples |
-//! | `plan`, `table` | what the members agree on; the public table that turns masks into chains |
+//! | `plan`, `cost`, `table` | what the members agree on; what it costs; the public table that turns masks into chains |
 //! | `setup`, `ceremony`, `dealer` | key generation and refresh, together or by a trusted dealer |
 //! | `signer`, `combiner` | signing in two steps |
 
@@ -27,8 +27,11 @@ mod check;
 #[doc(hidden)]
 pub mod combiner;
 #[doc(hidden)]
+pub mod cost;
+#[doc(hidden)]
 pub mod dealer;
 mod error;
+mod kind;
 mod locks;
 #[doc(hidden)]
 pub mod plan;
