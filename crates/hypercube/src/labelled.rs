@@ -89,7 +89,7 @@ impl Labelled {
         let (mut hash, mut tag) = (tagged.clone(), vec![0; salt.len()]);
         hash.absorb(b"mpcith hypercube").absorb(&[Self::VERSION]);
         for field in [purpose.as_bytes(), scheme.as_bytes(), public_key, context, salt] {
-            hash.absorb(&(field.len() as u64).to_le_bytes()).absorb(field);
+            hash.absorb_framed(&[field]);
         }
         hash.finish(&mut tag);
         let mut iv = [0; 16];

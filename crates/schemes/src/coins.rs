@@ -52,14 +52,13 @@ pub(crate) fn for_precomputation(scheme: Scheme, secret_key: &[u8], entropy: &[u
     derive("mpcith v1 precompute", scheme, &[&[secret_key], &[&call, &process], &[entropy]])
 }
 
-/// SHAKE256 of a label, the scheme's name and the fields, each after its length as 8 little-endian
-/// bytes. A field is the concatenation of its parts.
+/// SHAKE256 of a label, the scheme's name and the fields, each framed by its length.
+/// A field is the concatenation of its parts.
 pub(crate) fn derive(label: &str, scheme: Scheme, fields: &[&[&[u8]]]) -> Reader {
     let mut sponge = Sponge::new(scheme.backend(), Mode::SHAKE256);
-    let heading: [&[&[u8]]; 2] = [&[label.as_bytes()], &[scheme.name().as_bytes()]];
-    for parts in heading.iter().chain(fields) {
-        let len: u64 = parts.iter().map(|part| part.len() as u64).sum();
-        sponge.absorb(&len.to_le_bytes()).absorb_all(parts);
+    sponge.absorb_framed(&[label.as_bytes()]).absorb_framed(&[scheme.name().as_bytes()]);
+    for parts in fields {
+        sponge.absorb_framed(parts);
     }
     sponge.reader()
 }

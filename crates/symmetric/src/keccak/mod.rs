@@ -74,6 +74,12 @@ impl Sponge {
         parts.iter().fold(self, |sponge, part| sponge.absorb(part))
     }
 
+    /// Appends the concatenation of `parts`, after its length as 8 little-endian bytes.
+    pub fn absorb_framed(&mut self, parts: &[&[u8]]) -> &mut Self {
+        let len: u64 = parts.iter().map(|part| part.len() as u64).sum();
+        self.absorb(&len.to_le_bytes()).absorb_all(parts)
+    }
+
     /// The output for the message so far.
     pub fn reader(&self) -> Reader {
         let mut sponge = self.clone();
