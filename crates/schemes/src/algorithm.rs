@@ -4,6 +4,7 @@
 //! [`parameter_sets!`]. Typed keys, the registry, hedging, contexts and encodings then come free.
 
 use alloc::{boxed::Box, sync::Arc, vec::Vec};
+use core::any::Any;
 
 use mpcith_field::Backend;
 
@@ -61,22 +62,10 @@ pub(crate) trait Algorithm: Sync {
         backend: Backend,
         bytes: &[u8],
     ) -> Result<Arc<dyn PublicKey>, Invalid>;
-
-    /// The same set, if it is one of the VOLE engine's.
-    #[cfg(feature = "vole")]
-    fn vole(&self, _name: &'static str) -> Option<crate::families::vole::Parts<'_>> {
-        None
-    }
-
-    /// The same set, if it is one of the hypercube engine's.
-    #[cfg(any(feature = "sdith", feature = "mirith"))]
-    fn hypercube(&self) -> Option<&dyn crate::hypercube::Set> {
-        None
-    }
 }
 
 /// A checked public key, with whatever is worth caching.
-pub(crate) trait PublicKey: Send + Sync {
+pub(crate) trait PublicKey: Any + Send + Sync {
     /// The specification's encoding.
     fn bytes(&self) -> &[u8];
 
@@ -87,16 +76,10 @@ pub(crate) trait PublicKey: Send + Sync {
         message: Message<'_>,
         signature: &[u8],
     ) -> Result<(), Invalid>;
-
-    /// The same key, if it is one of the hypercube engine's.
-    #[cfg(any(feature = "sdith", feature = "mirith"))]
-    fn hypercube(&self) -> Option<&crate::hypercube::Public> {
-        None
-    }
 }
 
 /// A checked secret key and its witness, both wiped on drop.
-pub(crate) trait SecretKey: Send + Sync {
+pub(crate) trait SecretKey: Any + Send + Sync {
     /// The specification's encoding.
     fn bytes(&self) -> &[u8];
 
@@ -113,12 +96,6 @@ pub(crate) trait SecretKey: Send + Sync {
         _backend: Backend,
         _coins: Coins<'_>,
     ) -> Option<Box<dyn Prepared>> {
-        None
-    }
-
-    /// The same key, if it is one of the hypercube engine's.
-    #[cfg(any(feature = "sdith", feature = "mirith"))]
-    fn hypercube(&self) -> Option<&crate::hypercube::Private> {
         None
     }
 }
@@ -146,68 +123,110 @@ pub(crate) enum SignedMessage {
     SignatureFirst,
 }
 
-/// Declares the sets of a module: a marker type for each, and `SETS`, which the registry lists.
+/// Rows of parameters under their schemes, as the type that their engine knows them by.
+pub(crate) type Table<Row> = &'static [(crate::Scheme, &'static Row)];
+
+/// Declares the sets of a module: a marker type for each, `SETS`, which the registry lists, and
+/// `ROWS`, the same sets as a [`Table`] of the type that `rows` names.
 ///
-/// A module may hold several groups, each with its own heading. A row gives the marker type, the
-/// scheme's name, the last arc of its OID, its NIST level, its status, a caveat, and an expression
-/// whose type implements [`Algorithm`]. A released name or OID never changes.
+/// A module may hold several groups, each with its own heading. A row starts with its marker type.
+/// Its `number` is the last arc of its OID, its `level` is NIST's, and its `parameters` have a type
+/// that implements [`Algorithm`]. A released name or OID never changes.
 ///
 /// ```text
 /// parameter_sets! {
+///     rows: dyn Set,
 ///     {
-///         family: "faest-v2",
-///         assumption: "AES is a one-way function",
-///         oid: BouncyCastleFaest,
+///         family: "mirith",
+///         assumption: "MinRank is hard",
+///         oid: Provisional(12),
 ///         precomputes: true,
-///         signed_message: MessageFirst,
-///         Faest128s("faest-v2-128s", 1, level 1, Candidate, None, Params::new(128, 11, 7)),
-///         Faest128f("faest-v2-128f", 2, level 1, Candidate, None, Params::new(128, 16, 8)),
+///         signed_message: SignatureFirst,
+///         IaFast {
+///             name: "mirith-ia-fast", number: 1, level: 1, status: Superseded, caveat: None,
+///             parameters: Mirith { variant: Plain, problem: IA, s: 5, depth: 4, tau: 39 },
+///         },
 ///     }
 /// }
 /// ```
+///
+/// A row may also give the same values without their names, as
+/// `IaFast("mirith-ia-fast", 1, level 1, Superseded, None, Mirith { .. })`.
 macro_rules! parameter_sets {
-    ($({
+    (rows: $rows:ty, $({
         family: $family:literal,
         assumption: $assumption:expr,
         oid: $arc:expr,
         precomputes: $precomputes:tt,
         signed_message: $signed_message:ident,
-        $($marker:ident(
-            $name:literal, $number:literal, level $level:literal, $status:ident, $caveat:expr,
-            $algorithm:expr $(,)?
-        )),+ $(,)?
+        $($marker:ident $row:tt),+ $(,)?
     })+) => {
         $($(
-            #[doc = concat!("The parameter set `", $name, "`.")]
-            #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-            pub enum $marker {}
-
-            impl $crate::ParameterSet for $marker {
-                const SCHEME: $crate::Scheme = $crate::Scheme {
-                    entry: &$crate::scheme::Entry {
-                        name: $name,
-                        family: $family,
-                        level: $level,
-                        status: $crate::Status::$status,
-                        assumption: $assumption,
-                        caveat: $caveat,
-                        oid: ({ use $crate::algorithm::OidArc::*; $arc }, $number),
-                        precomputes: $precomputes,
-                        signed_message: $crate::algorithm::SignedMessage::$signed_message,
-                        algorithm: &$algorithm,
-                    },
-                    backend: None,
-                };
-            }
-
-            impl $crate::scheme::Sealed for $marker {}
-            $crate::algorithm::parameter_sets!(@precomputes $precomputes $marker);
+            $crate::algorithm::parameter_sets!(
+                @set [$rows, $family, $assumption, $arc, $precomputes, $signed_message] $marker $row
+            );
         )+)+
 
         pub(crate) const SETS: &[$crate::Scheme] =
             &[$($(<$marker as $crate::ParameterSet>::SCHEME),+),+];
+
+        pub(crate) const ROWS: $crate::algorithm::Table<$rows> =
+            &[$($((<$marker as $crate::ParameterSet>::SCHEME, $marker::ROW)),+),+];
+    };
+    (@set $heading:tt $marker:ident(
+        $name:literal, $number:literal, level $level:literal, $status:ident, $caveat:expr,
+        $parameters:expr $(,)?
+    )) => {
+        $crate::algorithm::parameter_sets!(@set $heading $marker {
+            name: $name, number: $number, level: $level, status: $status, caveat: $caveat,
+            parameters: $parameters,
+        });
+    };
+    (@set [
+        $rows:ty, $family:literal, $assumption:expr, $arc:expr, $precomputes:tt,
+        $signed_message:ident
+    ] $marker:ident {
+        name: $name:literal, number: $number:literal, level: $level:literal, status: $status:ident,
+        caveat: $caveat:expr, parameters: $parameters:expr $(,)?
+    }) => {
+        #[doc = concat!("The parameter set `", $name, "`.")]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        pub enum $marker {}
+
+        impl $marker {
+            const ROW: &'static $rows = &$parameters;
+        }
+
+        impl $crate::ParameterSet for $marker {
+            const SCHEME: $crate::Scheme = $crate::Scheme {
+                entry: &$crate::scheme::Entry {
+                    name: $name,
+                    family: $family,
+                    level: $level,
+                    status: $crate::Status::$status,
+                    assumption: $assumption,
+                    caveat: $caveat,
+                    oid: ({ use $crate::algorithm::OidArc::*; $arc }, $number),
+                    precomputes: $precomputes,
+                    signed_message: $crate::algorithm::SignedMessage::$signed_message,
+                    algorithm: Self::ROW,
+                },
+                backend: None,
+            };
+        }
+
+        impl $crate::scheme::Sealed for $marker {}
+        $crate::algorithm::parameter_sets!(@precomputes $precomputes $marker);
     };
     (@precomputes true $marker:ident) => { impl $crate::scheme::Precomputable for $marker {} };
     (@precomputes false $marker:ident) => {};
 }
 pub(crate) use parameter_sets;
+
+/// The row of `scheme`, if one of these tables has it.
+pub(crate) fn find_row<Row: ?Sized>(
+    tables: &[Table<Row>],
+    scheme: crate::Scheme,
+) -> Option<&'static Row> {
+    tables.iter().copied().flatten().find(|(listed, _)| *listed == scheme).map(|&(_, row)| row)
+}

@@ -83,11 +83,11 @@ fn record(scheme: Scheme, count: usize, seed: &[u8; 48], message: &[u8]) -> Stri
 #[allow(unused_variables, reason = "a build may hold no family")]
 pub fn leaves(scheme: Scheme) -> usize {
     #[cfg(feature = "vole")]
-    if let Some(set) = scheme.entry.algorithm.vole(scheme.name()) {
+    if let Some(set) = crate::families::vole::Parts::of(scheme) {
         return set.engine(scheme.backend()).commitment.shape().leaves();
     }
     #[cfg(any(feature = "sdith", feature = "mirith"))]
-    if let Some(set) = scheme.entry.algorithm.hypercube() {
+    if let Some(set) = crate::hypercube::Figures::of(scheme) {
         return set.cube().repetitions * set.cube().leaves();
     }
     unreachable!("every set belongs to an engine")

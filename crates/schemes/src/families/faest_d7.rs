@@ -24,6 +24,7 @@ const fn faester(tau: usize, w: usize, t_open: usize) -> OneTree<Aes> {
 }
 
 parameter_sets! {
+    rows: dyn super::vole::Row,
     {
         family: "faest-d7",
         assumption: "AES is a one-way function",

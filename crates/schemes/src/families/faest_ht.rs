@@ -25,6 +25,7 @@ const fn em(lambda: usize, tau: usize) -> Set<HalfTree, FaestV1, Aes> {
 }
 
 parameter_sets! {
+    rows: dyn super::vole::Row,
     {
         family: "faest-ht",
         assumption: "AES is a one-way function, and Rijndael an ideal cipher",

@@ -19,6 +19,7 @@ const fn em(lambda: usize, tau: usize) -> Set<Ggm, FaestV1, Aes> {
 }
 
 parameter_sets! {
+    rows: dyn super::vole::Row,
     {
         family: "faest-v1",
         assumption: "AES is a one-way function",

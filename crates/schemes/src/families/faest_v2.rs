@@ -25,6 +25,7 @@ const fn em(lambda: usize, tau: usize, w: usize, t_open: usize) -> Set<Bavc, Fae
 }
 
 parameter_sets! {
+    rows: dyn super::vole::Row,
     {
         family: "faest-v2",
         assumption: "AES is a one-way function",

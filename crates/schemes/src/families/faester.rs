@@ -16,6 +16,7 @@ const fn em(lambda: usize, tau: usize, w: usize, t_open: usize) -> OneTree<Aes> 
 }
 
 parameter_sets! {
+    rows: dyn super::vole::Row,
     {
         family: "faester",
         assumption: "AES is a one-way function",

@@ -56,3 +56,33 @@ pub(crate) const REGISTRY: &[&[Scheme]] = &[
     #[cfg(feature = "mirith")]
     mirith::SETS,
 ];
+
+/// The `ROWS` of the VOLE engine's families.
+#[cfg(feature = "vole")]
+const VOLE_ROWS: &[crate::algorithm::Table<dyn vole::Row>] = &[
+    #[cfg(feature = "faest-v2")]
+    faest_v2::ROWS,
+    #[cfg(feature = "faest-v3")]
+    faest_v3::ROWS,
+    #[cfg(feature = "faest-v1")]
+    faest_v1::ROWS,
+    #[cfg(feature = "faester")]
+    faester::ROWS,
+    #[cfg(feature = "faest-ht")]
+    faest_ht::ROWS,
+    #[cfg(feature = "faest-d7")]
+    faest_d7::ROWS,
+    #[cfg(feature = "mandarain")]
+    mandarain::ROWS,
+    #[cfg(feature = "kumquat")]
+    kumquat::ROWS,
+];
+
+/// The `ROWS` of the hypercube engine's families.
+#[cfg(any(feature = "sdith", feature = "mirith"))]
+const HYPERCUBE_ROWS: &[crate::algorithm::Table<dyn hypercube::Set>] = &[
+    #[cfg(feature = "sdith")]
+    sdith::ROWS,
+    #[cfg(feature = "mirith")]
+    mirith::ROWS,
+];

@@ -53,7 +53,7 @@ use mpcith_symmetric::keccak::Reader;
 use signature::rand_core::TryCryptoRng;
 use zeroize::ZeroizeOnDrop;
 
-use crate::hypercube::Public;
+use crate::hypercube::{Private, Public};
 use crate::{Backend, Error, Scheme, SchemeChoice, SigningKey, VerifyingKey, coins};
 
 /// The bytes of a leaf's index in message 4.
@@ -68,7 +68,7 @@ pub fn message_lens<P: SchemeChoice>(key: &VerifyingKey<P>) -> Result<[usize; 5]
 }
 
 fn public<P: SchemeChoice>(key: &VerifyingKey<P>) -> Result<&Public, Error> {
-    key.key.hypercube().ok_or(Error::CannotIdentify)
+    Public::of(key).ok_or(Error::CannotIdentify)
 }
 
 /// As many leaves as the key's signatures have, with the repetitions that interaction needs.
@@ -123,7 +123,7 @@ impl Prover {
         context: &[u8],
         rng: &mut R,
     ) -> Result<(Self, Vec<u8>), Error> {
-        let (scheme, key) = (key.scheme(), key.secret.hypercube().ok_or(Error::CannotIdentify)?);
+        let (scheme, key) = (key.scheme(), Private::of(key).ok_or(Error::CannotIdentify)?);
         let mut coins = coins::for_precomputation(scheme, &key.bytes, &coins::entropy(rng)?);
         let cube = cube(&key.public);
         let (salt, roots) = key.draw(cube.repetitions, &mut |out| coins.read(out));

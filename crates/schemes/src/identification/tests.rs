@@ -9,7 +9,7 @@ use crate::hypercube::tests::key_of;
 #[test]
 fn a_transcript_is_no_signature() {
     let (backend, key) = (Backend::detect(), key_of("sdith-ht-m242-fast"));
-    let key = key.secret.hypercube().unwrap();
+    let key = Private::of(&key).unwrap();
     let (public, message): (_, &[&[u8]]) = (&key.public, &[b"pay me"]);
     let (salt, roots) = key.draw(public.set.cube().repetitions, &mut |out| out.fill(7));
     let signature_session = || public.set.session(backend, public, &salt);

@@ -9,6 +9,7 @@ use super::parameters::HEADER_LEN;
 pub use super::parameters::SAMPLES;
 use super::{Commitment, Constraints, Error, Parameters, Statement, Values};
 use crate::Scheme;
+use crate::families::vole::Parts;
 
 /// The row of a registered VOLE-in-the-Head set.
 #[derive(Clone, Copy, Debug)]
@@ -25,7 +26,7 @@ pub struct Row {
 impl Row {
     /// `None` for the schemes of other engines.
     pub fn of(scheme: Scheme) -> Option<Self> {
-        let engine = scheme.entry.algorithm.vole(scheme.name())?.engine(scheme.backend());
+        let engine = Parts::of(scheme)?.engine(scheme.backend());
         let (commitment, shape) = (engine.commitment, engine.commitment.shape());
         Some(Self {
             lambda: 8 * shape.seed_len,
@@ -85,7 +86,7 @@ impl Statement for StandIn {
 impl Workload {
     /// The statement of a registered VOLE-in-the-Head set, for a key that everyone knows.
     pub fn of(scheme: Scheme) -> Option<Self> {
-        let parts = scheme.entry.algorithm.vole(scheme.name())?;
+        let parts = Parts::of(scheme)?;
         let mut coins = Sponge::new(scheme.backend(), Mode::SHAKE128).reader();
         let (statement, witness) = parts.instance(scheme.backend(), &mut |out| coins.read(out));
         Some(Self { statement, witness, degree: parts.engine(scheme.backend()).degree })

@@ -44,6 +44,7 @@ const fn em(tables: &'static CrtTables, t_open: usize) -> Set<Bavc, FaestV3, Aes
 }
 
 parameter_sets! {
+    rows: dyn super::vole::Row,
     {
         family: "faest-v3",
         assumption: "AES is a one-way function",

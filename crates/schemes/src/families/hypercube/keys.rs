@@ -1,13 +1,14 @@
 //! Keys and the signer, for every set of the hypercube engine.
 
 use alloc::{boxed::Box, sync::Arc, vec, vec::Vec};
+use core::any::Any;
 
 use mpcith_field::{Secret, ct};
 use mpcith_hypercube::{Pending, Protocol};
 
 use super::Set;
-use crate::Backend;
 use crate::algorithm::{Coins, Invalid, Message, Prepared, PublicKey, SecretKey};
+use crate::{Backend, SigningKey, VerifyingKey};
 
 /// A public key, and the statement that it expands to.
 pub(crate) struct Public {
@@ -18,6 +19,11 @@ pub(crate) struct Public {
 }
 
 impl Public {
+    /// What `key` has already expanded, if it is a key of this engine.
+    pub fn of<P>(key: &VerifyingKey<P>) -> Option<&Self> {
+        <dyn Any>::downcast_ref(&*key.key)
+    }
+
     pub fn new(
         name: &'static str,
         set: &'static dyn Set,
@@ -41,10 +47,6 @@ impl PublicKey for Public {
     ) -> Result<(), Invalid> {
         self.set.verify(backend, self, message, signature)
     }
-
-    fn hypercube(&self) -> Option<&Public> {
-        Some(self)
-    }
 }
 
 /// A secret key, and the witness that it holds or expands to.
@@ -55,6 +57,11 @@ pub(crate) struct Private {
 }
 
 impl Private {
+    /// What `key` has already expanded, if it is a key of this engine.
+    pub fn of<P>(key: &SigningKey<P>) -> Option<&Self> {
+        <dyn Any>::downcast_ref(&*key.secret)
+    }
+
     /// Draws the salt, and then a seed for each repetition.
     pub fn draw(&self, repetitions: usize, coins: Coins<'_>) -> (Vec<u8>, Secret) {
         let seed_len = self.public.set.seed_len();
@@ -94,10 +101,6 @@ impl SecretKey for Private {
         coins: Coins<'_>,
     ) -> Option<Box<dyn Prepared>> {
         Some(self.prepare(backend, coins))
-    }
-
-    fn hypercube(&self) -> Option<&Private> {
-        Some(self)
     }
 }
 

@@ -13,7 +13,7 @@ pub(crate) use keys::{Private, Public};
 pub use mpcith_hypercube::Cube;
 use mpcith_hypercube::{Proof, Session};
 
-use crate::algorithm::{Algorithm, Invalid, Message};
+use crate::algorithm::{Algorithm, Invalid, Message, find_row};
 use crate::{Backend, Scheme};
 
 /// A parameter set's signature format. Salts and digests are twice as long as seeds.
@@ -52,7 +52,7 @@ pub struct Figures(&'static dyn Set);
 impl Figures {
     /// `None` for a scheme of another engine.
     pub fn of(scheme: Scheme) -> Option<Self> {
-        scheme.entry.algorithm.hypercube().map(Self)
+        find_row(super::HYPERCUBE_ROWS, scheme).map(Self)
     }
 
     /// The set's own N, D and τ.

@@ -138,7 +138,7 @@ fn forgery_costs_the_security_level_and_no_repetition_is_spare() {
 fn nothing_may_follow_or_be_missing() {
     for (scheme, _) in figures().filter(|(s, f)| s.level() == 1 && f.cube().depth() <= 8) {
         let key = key_of(scheme.name());
-        let key = key.secret.hypercube().unwrap();
+        let key = Private::of(&key).unwrap();
         let signature = sign(key, 1);
         assert!(verify(&key.public, &signature).is_ok(), "{scheme}");
         assert!(verify(&key.public, &[&signature[..], &[0]].concat()).is_err(), "{scheme}");
@@ -165,7 +165,7 @@ fn each_part_of_a_response_has_one_length() {
         |r| &mut r.announced,
     ];
     for key in key_of_each_format() {
-        let key = key.secret.hypercube().unwrap();
+        let key = Private::of(&key).unwrap();
         let specimen = Specimen::of(key);
         for part in parts {
             assert_eq!(specimen.replayed(key, |r| part(r).push(0)), None);
@@ -188,7 +188,7 @@ fn each_part_of_a_response_has_one_length() {
 #[test]
 fn the_first_digest_binds_aux() {
     for key in key_of_each_format() {
-        let key = key.secret.hypercube().unwrap();
+        let key = Private::of(&key).unwrap();
         let (specimen, len) = (Specimen::of(key), key.public.statement.layout().aux());
         let Proof { first_digest, hidden, .. } = &specimen.proof;
         let e = hidden.iter().position(|&leaf| leaf != key.public.set.cube().last_leaf()).unwrap();
@@ -202,7 +202,7 @@ fn the_first_digest_binds_aux() {
 #[test]
 fn the_first_digest_binds_every_field_of_a_label() {
     let key = key_of_each_format().next().unwrap();
-    let key = key.secret.hypercube().unwrap();
+    let key = Private::of(&key).unwrap();
     let digest = |label| {
         let (cube, statement) = (Cube::binary(2, 1), key.public.statement.clone());
         let session = Labelled::session(Backend::detect(), cube, Tree::Ggm, statement, label);
@@ -227,7 +227,7 @@ fn the_first_digest_binds_every_field_of_a_label() {
 fn threads_change_no_byte() {
     for (scheme, _) in figures().filter(|(s, f)| s.level() == 1 && f.cube().depth() == 8) {
         let key = key_of(scheme.name());
-        let key = key.secret.hypercube().unwrap();
+        let key = Private::of(&key).unwrap();
         let [one, two, many] = [1, 2, 40].map(|threads| {
             let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
             let signature = pool.install(|| sign(key, 1));

@@ -24,6 +24,7 @@ const fn gf256(n: usize, lambda: usize, tau: usize, w: usize, t_open: usize) -> 
 }
 
 parameter_sets! {
+    rows: dyn super::vole::Row,
     {
         family: "kumquat",
         assumption: "random multivariate quadratic systems are hard to solve",

@@ -22,6 +22,7 @@ const fn rain(rounds: usize, lambda: usize, tau: usize, w: usize, t_open: usize)
 }
 
 parameter_sets! {
+    rows: dyn super::vole::Row,
     {
         family: "mandarain",
         assumption: "Rain is a one-way function",

@@ -41,6 +41,7 @@ const TREE_AND_RANK: Option<&str> = Some(
 
 // A row ends with the problem, s, log2 of the number of leaves, and τ.
 parameter_sets! {
+    rows: dyn super::hypercube::Set,
     {
         family: "mirith",
         assumption: ASSUMPTION,

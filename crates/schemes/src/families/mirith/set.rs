@@ -111,10 +111,6 @@ impl Algorithm for Mirith {
         let statement = Statement::new(self.span(backend, seed), &offset);
         Ok(Public::new(name, self, bytes, Arc::new(statement)))
     }
-
-    fn hypercube(&self) -> Option<&dyn Set> {
-        Some(self)
-    }
 }
 
 impl Set for Mirith {

@@ -5,10 +5,10 @@ use mpcith_field::bits::xor_into;
 
 use super::statement::{Shapes, Span, Statement};
 use super::*;
-use crate::hypercube::Public;
 use crate::hypercube::tests::{
     Specimen, accepts, check_cheating_rate, key_of, sign, stream, verify,
 };
+use crate::hypercube::{Private, Public};
 use crate::{Backend, Error, Scheme};
 
 /// A statement whose E is the honest one plus `defect` in its first entry, and its witness. With a
@@ -32,7 +32,7 @@ fn instance(shapes: Shapes, defect: u8) -> (Arc<Statement>, Secret) {
 fn a_wrong_witness_is_refused() {
     for (name, problem, s) in [("mirith-ia-fast", IA, 5), ("mirith-hypercube-iiib-fast", IIIB, 7)] {
         let (key, shapes) = (key_of(name), Shapes::new(problem, s));
-        let real = key.secret.hypercube().unwrap();
+        let real = Private::of(&key).unwrap();
         for defect in [0, 1] {
             let (statement, witness) = instance(shapes, defect);
             let public =
@@ -51,7 +51,7 @@ fn a_wrong_witness_is_refused() {
 fn a_changed_aux_or_first_digest_is_refused() {
     for name in ["mirith-ia-fast", "mirith-hypercube-ia-fast"] {
         let key = key_of(name);
-        let key = key.secret.hypercube().unwrap();
+        let key = Private::of(&key).unwrap();
         let (mut specimen, len) = (Specimen::of(key), key.public.statement.layout().aux());
         let e = specimen.proof.hidden.iter().position(|&leaf| leaf != 15).unwrap();
         assert_eq!(specimen.after(key, |_| {}), (true, true));
@@ -67,7 +67,7 @@ fn a_changed_aux_or_first_digest_is_refused() {
 #[test]
 fn a_last_nibble_of_padding_must_be_zero() {
     let key = key_of("mirith-hypercube-ia-fast");
-    let key = key.secret.hypercube().unwrap();
+    let key = Private::of(&key).unwrap();
     let shapes = Shapes::new(IA, 5);
     let aux_nibbles: usize = shapes.aux().iter().map(|shape| shape.entries()).sum();
     let is_padded = |signature: &Vec<u8>| {
@@ -86,7 +86,7 @@ fn a_last_nibble_of_padding_must_be_zero() {
 #[test]
 fn a_last_byte_of_zero_may_not_be_left_out() {
     let key = key_of("mirith-hypercube-ia-fast");
-    let key = key.secret.hypercube().unwrap();
+    let key = Private::of(&key).unwrap();
     let signature = (0..500).map(|seed| sign(key, seed)).find(|s| s.ends_with(&[0])).unwrap();
     assert!(verify(&key.public, &signature).is_ok());
     assert!(verify(&key.public, &signature[..signature.len() - 1]).is_err());
@@ -96,7 +96,7 @@ fn a_last_byte_of_zero_may_not_be_left_out() {
 #[test]
 fn padding_within_a_response_is_malformed() {
     let key = key_of("mirith-hypercube-ia-fast");
-    let key = key.secret.hypercube().unwrap();
+    let key = Private::of(&key).unwrap();
     let (specimen, len) = (Specimen::of(key), key.public.statement.layout().aux());
     let e = specimen.proof.hidden.iter().position(|&leaf| leaf != 15).unwrap();
     // C and S have five rows, so the last byte of each is an entry and then padding.

@@ -85,6 +85,7 @@ const DECODABLE: Option<&str> =
     Some("decoding this code takes only about 2^120 bit operations; use sdith-m242");
 
 parameter_sets! {
+    rows: dyn super::hypercube::Set,
     {
         family: "sdith-v1",
         assumption: ASSUMPTION,

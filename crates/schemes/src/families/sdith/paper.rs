@@ -27,7 +27,7 @@ pub(super) struct Paper {
 fn key_hash(backend: Backend, part: &[u8], name: &str, seeds: &[u8]) -> Sponge {
     let mut hash = Sponge::new(backend, Mode::SHAKE128);
     hash.absorb_all(&[b"mpcith sdith", &[Labelled::VERSION], part]);
-    hash.absorb(&(name.len() as u64).to_le_bytes()).absorb(name.as_bytes()).absorb(seeds);
+    hash.absorb_framed(&[name.as_bytes()]).absorb(seeds);
     hash
 }
 
@@ -106,10 +106,6 @@ impl Algorithm for Paper {
         let (seed, syndrome) = bytes.split_at(SEED_LEN);
         let statement = expand(self.code, backend, &self.matrix(backend, name, seed), syndrome);
         Ok(Public::new(name, self, bytes, statement))
-    }
-
-    fn hypercube(&self) -> Option<&dyn Set> {
-        Some(self)
     }
 }
 

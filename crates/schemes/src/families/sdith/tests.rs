@@ -5,10 +5,10 @@ use mpcith_field::Secret;
 use super::statement::expand;
 use super::witness::{Draw, Solved, Support, solve};
 use super::*;
-use crate::hypercube::Public;
 use crate::hypercube::tests::{
     Specimen, accepts, check_cheating_rate, key_of, sign, stream, verify,
 };
+use crate::hypercube::{Private, Public};
 use crate::{Backend, Error, Scheme};
 
 const SETS: [(&str, Code); 8] = [
@@ -59,7 +59,7 @@ impl Heavy {
 fn a_wrong_witness_is_refused() {
     for (name, code) in SETS {
         let (key, heavy) = (key_of(name), Heavy::new(code));
-        let real = &key.secret.hypercube().unwrap().public;
+        let real = &Private::of(&key).unwrap().public;
         let public = |syndrome: &[u8]| -> Arc<Public> {
             let statement = expand(code, Backend::detect(), &heavy.matrix, syndrome);
             Public::new(real.name, real.set, &real.bytes, statement)
@@ -81,7 +81,7 @@ fn a_wrong_witness_is_refused() {
 fn a_changed_aux_is_refused() {
     for (name, code) in SETS {
         let key = key_of(name);
-        let key = key.secret.hypercube().unwrap();
+        let key = Private::of(&key).unwrap();
         let (mut specimen, len) = (Specimen::of(key), code.aux_len());
         let unused = specimen.last_hidden;
         assert_eq!(specimen.after(key, |_| {}), (true, true), "{name}");
@@ -98,13 +98,13 @@ fn a_changed_aux_is_refused() {
 #[test]
 fn padding_and_elements_out_of_range_are_malformed() {
     let key = key_of("sdith-m1280-fast");
-    let key = key.secret.hypercube().unwrap();
+    let key = Private::of(&key).unwrap();
     let mut specimen = Specimen::of(key);
     assert_eq!(specimen.after(key, |r| *r.aux.last_mut().unwrap() |= 0x10), (false, false));
     assert_eq!(specimen.after(key, |r| r.aux[M1280.aux_len() - 1] ^= 0x08), (true, false));
 
     let key = key_of("sdith-v1-p251-l1");
-    let key = key.secret.hypercube().unwrap();
+    let key = Private::of(&key).unwrap();
     let mut specimen = Specimen::of(key);
     let used = usize::from(specimen.last_hidden == 0) * L1.aux_len();
     assert_eq!(specimen.after(key, |r| r.aux[used] = 251), (false, false));
@@ -114,7 +114,7 @@ fn padding_and_elements_out_of_range_are_malformed() {
 #[test]
 fn another_version_is_refused() {
     let key = key_of("sdith-m242-fast");
-    let key = key.secret.hypercube().unwrap();
+    let key = Private::of(&key).unwrap();
     let mut signature = sign(key, 1);
     signature[0] = 2;
     assert!(verify(&key.public, &signature).is_err());

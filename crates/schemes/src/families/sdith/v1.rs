@@ -152,10 +152,6 @@ impl Algorithm for V1 {
     ) -> Result<Arc<dyn PublicKey>, Invalid> {
         Ok(self.public(name, backend, bytes)?)
     }
-
-    fn hypercube(&self) -> Option<&dyn Set> {
-        Some(self)
-    }
 }
 
 impl Set for V1 {

@@ -81,7 +81,19 @@ pub(crate) struct Parts<'a> {
     function: &'a dyn OneWayFunction,
 }
 
-impl<C: VectorCommitment, T: Transcript, F: OneWayFunction> Set<C, T, F> {
+/// A [`Set`] as the tables list it.
+pub(crate) trait Row: Algorithm {
+    fn parts<'a>(&'a self, name: &'a str) -> Parts<'a>;
+}
+
+impl Parts<'static> {
+    /// `None` for a scheme of another engine.
+    pub fn of(scheme: crate::Scheme) -> Option<Self> {
+        Some(crate::algorithm::find_row(super::VOLE_ROWS, scheme)?.parts(scheme.name()))
+    }
+}
+
+impl<C: VectorCommitment, T: Transcript, F: OneWayFunction> Row for Set<C, T, F> {
     fn parts<'a>(&'a self, name: &'a str) -> Parts<'a> {
         Parts { name, commitment: &self.0, transcript: &self.1, function: &self.2 }
     }
@@ -123,10 +135,6 @@ impl<C: VectorCommitment, T: Transcript, F: OneWayFunction> Algorithm for Set<C,
         bytes: &[u8],
     ) -> Result<Arc<dyn PublicKey>, Invalid> {
         Ok(Arc::new(Verifier { parts: self.parts(name), bytes: bytes.into() }))
-    }
-
-    fn vole(&self, name: &'static str) -> Option<Parts<'_>> {
-        Some(self.parts(name))
     }
 }
 

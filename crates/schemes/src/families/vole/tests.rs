@@ -135,7 +135,7 @@ pub(crate) fn step(lambda: usize, exhaustive: bool) -> usize {
 }
 
 fn registered() -> impl Iterator<Item = (Scheme, Parts<'static>)> {
-    Scheme::all().filter_map(|scheme| Some((scheme, scheme.entry.algorithm.vole(scheme.name())?)))
+    Scheme::all().filter_map(|scheme| Some((scheme, Parts::of(scheme)?)))
 }
 
 /// The tests of each function use toy trees; this one has each set's own trees and transcript.
