@@ -3,7 +3,13 @@
 //! This crate serves its siblings and has no stable interface.
 #![no_std]
 // With `portable` as the only back end, `dispatch!` drops its arms for hardware.
-#![cfg_attr(not(any(target_arch = "x86_64", target_arch = "aarch64")), allow(unused))]
+#![cfg_attr(
+    not(any(
+        all(target_arch = "x86_64", target_feature = "sse2"),
+        all(target_arch = "aarch64", target_feature = "neon")
+    )),
+    allow(unused)
+)]
 
 extern crate alloc;
 

@@ -5,43 +5,50 @@
 //! [`Isa`], is `#[inline(always)]` throughout, and is entered by [`dispatch!`](crate::dispatch):
 //! a function that fails to inline leaves the target features behind and turns every instruction
 //! into a call.
+//!
+//! A target without vector registers, such as a kernel's or a boot loader's, gets only the portable
+//! back end: the compiler cannot build the others for it. `sse2` and `neon` say that a target has
+//! such registers. Which instructions its CPU has is still found at run time.
 
-#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+#[cfg(any(
+    all(target_arch = "x86_64", target_feature = "sse2"),
+    all(target_arch = "aarch64", target_feature = "neon")
+))]
 #[macro_use]
 mod macros;
 
 mod bytes;
 mod lanes;
-#[cfg(target_arch = "aarch64")]
+#[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
 mod neon;
 mod portable;
 pub(crate) mod taint;
-#[cfg(target_arch = "x86_64")]
+#[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
 mod x86;
 
 use core::{fmt, str::FromStr};
 
 pub use bytes::{ByteIsa, ByteMap, Bytes};
 pub use lanes::{AesBlocks, Blocks, Isa, MAX_BLOCK_LANES, MAX_WORD_LANES, Words};
-#[cfg(target_arch = "aarch64")]
+#[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
 pub use neon::Neon;
 pub use portable::Portable;
-#[cfg(target_arch = "x86_64")]
+#[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
 pub use x86::{Avx2, Avx2Vaes, Avx512};
 
 /// The token inside a [`Backend`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Token {
     Portable(Portable),
-    #[cfg(target_arch = "x86_64")]
+    #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
     Avx2(Avx2),
-    #[cfg(target_arch = "x86_64")]
+    #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
     Avx2Vaes(Avx2Vaes),
-    #[cfg(target_arch = "x86_64")]
+    #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
     Avx512(Avx512),
-    #[cfg(target_arch = "aarch64")]
+    #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
     Neon(Neon<false>),
-    #[cfg(target_arch = "aarch64")]
+    #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
     NeonSha3(Neon<true>),
 }
 
@@ -64,23 +71,23 @@ macro_rules! dispatch {
             $crate::backend::Token::Portable(token) => {
                 $crate::dispatch!(@enter token, $portable => $software)
             }
-            #[cfg(target_arch = "x86_64")]
+            #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
             $crate::backend::Token::Avx2(token) => {
                 $crate::dispatch!(@enter token, $isa => $hardware)
             }
-            #[cfg(target_arch = "x86_64")]
+            #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
             $crate::backend::Token::Avx2Vaes(token) => {
                 $crate::dispatch!(@enter token, $isa => $hardware)
             }
-            #[cfg(target_arch = "x86_64")]
+            #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
             $crate::backend::Token::Avx512(token) => {
                 $crate::dispatch!(@enter token, $isa => $hardware)
             }
-            #[cfg(target_arch = "aarch64")]
+            #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
             $crate::backend::Token::Neon(token) => {
                 $crate::dispatch!(@enter token, $isa => $hardware)
             }
-            #[cfg(target_arch = "aarch64")]
+            #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
             $crate::backend::Token::NeonSha3(token) => {
                 $crate::dispatch!(@enter token, $isa => $hardware)
             }
@@ -136,15 +143,15 @@ impl Backend {
     pub fn code_paths() -> impl Iterator<Item = Self> {
         [
             Some(Token::Portable(Portable)),
-            #[cfg(target_arch = "x86_64")]
+            #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
             Avx2::detect().map(Token::Avx2),
-            #[cfg(target_arch = "x86_64")]
+            #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
             Avx2Vaes::detect().map(Token::Avx2Vaes),
-            #[cfg(target_arch = "x86_64")]
+            #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
             Avx512::detect().map(Token::Avx512),
-            #[cfg(target_arch = "aarch64")]
+            #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
             Neon::detect().map(Token::Neon),
-            #[cfg(target_arch = "aarch64")]
+            #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
             Neon::detect().map(Token::NeonSha3),
         ]
         .into_iter()
@@ -156,11 +163,11 @@ impl Backend {
     pub const fn name(self) -> &'static str {
         match self.0 {
             Token::Portable(_) => "portable",
-            #[cfg(target_arch = "x86_64")]
+            #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
             Token::Avx2(_) | Token::Avx2Vaes(_) => "avx2",
-            #[cfg(target_arch = "x86_64")]
+            #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
             Token::Avx512(_) => "avx512",
-            #[cfg(target_arch = "aarch64")]
+            #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
             Token::Neon(_) | Token::NeonSha3(_) => "neon",
         }
     }

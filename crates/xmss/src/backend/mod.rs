@@ -3,7 +3,10 @@
 //! A kernel over [`Lanes`] must be `#[inline(always)]` all the way up to its `dispatch!`.
 
 /// Wraps register-only intrinsics in a method that takes a token.
-#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+#[cfg(any(
+    all(target_arch = "x86_64", target_feature = "sse2"),
+    all(target_arch = "aarch64", target_feature = "neon")
+))]
 macro_rules! with_token {
     ($(fn $name:ident($($argument:ident: $kind:ty),*) -> $output:ty $body:block)*) => {$(
         #[inline(always)]
@@ -15,10 +18,10 @@ macro_rules! with_token {
     )*};
 }
 
-#[cfg(target_arch = "aarch64")]
+#[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
 mod neon;
 mod portable;
-#[cfg(target_arch = "x86_64")]
+#[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
 mod x86;
 
 use crate::field::Fp;
