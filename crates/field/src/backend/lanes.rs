@@ -14,9 +14,6 @@ pub trait Isa: Copy {
     type Word: Words;
     type Blocks: Blocks;
 
-    /// Calls `kernel`, which should be `#[inline(always)]`, in a function with these instructions.
-    fn vectorize<R>(self, kernel: impl FnOnce() -> R) -> R;
-
     fn word(self, word: u64) -> Self::Word;
     fn splat_word(self, word: u64) -> Self::Words;
     /// Lane `l` is the word at `offset` of `rows[l]`.

@@ -18,6 +18,7 @@
 mod macros;
 
 mod bytes;
+mod dispatch;
 mod lanes;
 #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
 mod neon;
@@ -50,55 +51,6 @@ pub enum Token {
     Neon(Neon<false>),
     #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
     NeonSha3(Neon<true>),
-}
-
-/// Runs an expression with the back end's instructions enabled and `isa` bound to its token.
-///
-/// `dispatch!(backend, isa => body)` compiles `body` once for each token.
-/// `dispatch!(backend, portable => software, isa => hardware)` gives the portable back end an
-/// expression of its own, so that the other may use [`AesBlocks`].
-#[doc(hidden)]
-#[macro_export]
-macro_rules! dispatch {
-    ($backend:expr, portable => $software:expr, $isa:pat => $hardware:expr) => {
-        $crate::dispatch!(@arms $backend, _ => $software, $isa => $hardware)
-    };
-    ($backend:expr, $isa:pat => $body:expr) => {
-        $crate::dispatch!(@arms $backend, $isa => $body, $isa => $body)
-    };
-    (@arms $backend:expr, $portable:pat => $software:expr, $isa:pat => $hardware:expr) => {
-        match $backend.token() {
-            $crate::backend::Token::Portable(token) => {
-                $crate::dispatch!(@enter token, $portable => $software)
-            }
-            #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
-            $crate::backend::Token::Avx2(token) => {
-                $crate::dispatch!(@enter token, $isa => $hardware)
-            }
-            #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
-            $crate::backend::Token::Avx2Vaes(token) => {
-                $crate::dispatch!(@enter token, $isa => $hardware)
-            }
-            #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
-            $crate::backend::Token::Avx512(token) => {
-                $crate::dispatch!(@enter token, $isa => $hardware)
-            }
-            #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
-            $crate::backend::Token::Neon(token) => {
-                $crate::dispatch!(@enter token, $isa => $hardware)
-            }
-            #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
-            $crate::backend::Token::NeonSha3(token) => {
-                $crate::dispatch!(@enter token, $isa => $hardware)
-            }
-        }
-    };
-    (@enter $token:ident, $isa:pat => $body:expr) => {
-        $crate::backend::Isa::vectorize($token, #[inline(always)] || {
-            let $isa = $token;
-            $body
-        })
-    };
 }
 
 /// An instruction set that this CPU can run. Every back end computes the same bytes.

@@ -9,9 +9,8 @@ use core::arch::aarch64::*;
 use super::{AesBlocks, Blocks, Isa, MAX_WORD_LANES, Words};
 use crate::bits::{array, array_mut, word_at};
 
-// On Arm, `aes` includes PMULL.
-cpufeatures::new!(has_aes, "aes");
-cpufeatures::new!(has_sha3, "sha3");
+crate::with_features!(neon, [cpufeatures::new] has_aes,);
+crate::with_features!(neon_sha3, [cpufeatures::new] has_sha3,);
 
 /// NEON with AES and PMULL, and with the SHA-3 instructions if `SHA3` is set.
 ///
@@ -22,7 +21,7 @@ pub struct Neon<const SHA3: bool>(());
 
 impl<const SHA3: bool> Neon<SHA3> {
     pub(super) fn detect() -> Option<Self> {
-        let present = has_aes::get() && (!SHA3 || has_sha3::get());
+        let present = if SHA3 { has_sha3::get() } else { has_aes::get() };
         (present && cfg!(target_endian = "little")).then_some(Self(()))
     }
 }
@@ -31,19 +30,6 @@ impl<const SHA3: bool> Isa for Neon<SHA3> {
     type Words = NeonWords;
     type Word = u64;
     type Blocks = NeonBytes;
-
-    #[inline(always)]
-    fn vectorize<R>(self, kernel: impl FnOnce() -> R) -> R {
-        #[target_feature(enable = "aes")]
-        fn enter<R>(kernel: impl FnOnce() -> R) -> R {
-            kernel()
-        }
-        #[target_feature(enable = "aes,sha3")]
-        fn enter_with_sha3<R>(kernel: impl FnOnce() -> R) -> R {
-            kernel()
-        }
-        simd!(if SHA3 { enter_with_sha3(kernel) } else { enter(kernel) })
-    }
 
     #[inline(always)]
     fn word(self, word: u64) -> u64 {

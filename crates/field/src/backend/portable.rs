@@ -12,12 +12,6 @@ impl Isa for Portable {
     type Word = u64;
     type Blocks = u128;
 
-    // Out of line like the others, so that a dispatcher's frame does not hold the kernel's.
-    #[inline(never)]
-    fn vectorize<R>(self, kernel: impl FnOnce() -> R) -> R {
-        kernel()
-    }
-
     #[inline(always)]
     fn word(self, word: u64) -> u64 {
         word

@@ -11,10 +11,10 @@ use crate::bits::{array, array_mut, word_at};
 
 macro_rules! token {
     (
-        $(#[$doc:meta])* $name:ident, $probe:ident, $words:ident, $blocks:ident,
-        $word:ident = $make_word:path, $($feature:tt),*
+        $(#[$doc:meta])* $name:ident, $features:ident, $words:ident, $blocks:ident,
+        $word:ident = $make_word:path
     ) => {
-        cpufeatures::new!($probe, $($feature),*);
+        crate::with_features!($features, [cpufeatures::new] $features,);
 
         $(#[$doc])*
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -22,7 +22,7 @@ macro_rules! token {
 
         impl $name {
             pub(super) fn detect() -> Option<Self> {
-                $probe::get().then_some(Self(()))
+                $features::get().then_some(Self(()))
             }
         }
 
@@ -30,15 +30,6 @@ macro_rules! token {
             type Words = $words;
             type Word = $word;
             type Blocks = $blocks;
-
-            #[inline(always)]
-            fn vectorize<R>(self, kernel: impl FnOnce() -> R) -> R {
-                $(#[target_feature(enable = $feature)])*
-                fn enter<R>(kernel: impl FnOnce() -> R) -> R {
-                    kernel()
-                }
-                simd!(enter(kernel))
-            }
 
             #[inline(always)]
             fn word(self, word: u64) -> $word {
@@ -80,19 +71,15 @@ macro_rules! token {
 
 token!(
     /// AVX2, with AES and carry-less products 128 bits wide.
-    Avx2, has_avx2, YmmWords, XmmBlocks, u64 = u64::from,
-    "avx2", "bmi1", "bmi2", "popcnt", "aes", "pclmulqdq"
+    Avx2, avx2, YmmWords, XmmBlocks, u64 = u64::from
 );
 token!(
     /// AVX2, with AES and carry-less products 256 bits wide.
-    Avx2Vaes, has_vaes, YmmWords, YmmBlocks, u64 = u64::from,
-    "avx2", "bmi1", "bmi2", "popcnt", "aes", "pclmulqdq", "vaes", "vpclmulqdq"
+    Avx2Vaes, avx2_vaes, YmmWords, YmmBlocks, u64 = u64::from
 );
 token!(
     /// AVX-512 with VAES, VPCLMULQDQ and GFNI.
-    Avx512, has_avx512, ZmmWords, ZmmBlocks, XmmWord = XmmWord::new,
-    "avx2", "bmi1", "bmi2", "popcnt", "aes", "pclmulqdq", "vaes", "vpclmulqdq",
-    "gfni", "avx512f", "avx512vl", "avx512bw", "avx512dq", "avx512vbmi"
+    Avx512, avx512, ZmmWords, ZmmBlocks, XmmWord = XmmWord::new
 );
 
 register!(XmmBlocks(__m128i), _mm_xor_si128, _mm_and_si128);
