@@ -25,7 +25,8 @@ impl Statement for OneOfSixteen {
         // An odd number of flags is set, so at least one; each that is set marks our ciphertext.
         let parity = flags.combine(&[Element::ONE; 16]);
         cs.require_zero("a flag is set", &(parity + cs.constants([Element::ONE])));
-        let candidates = cs.constant_bits(self.ciphertexts.as_flattened()).pack();
+        // One element for each candidate. `constant_bits(..).pack()` would make and hash 128.
+        let candidates = cs.constants(self.ciphertexts.iter().map(|c| cs.field().decode(c)));
         let differences = ciphertext.pack().select([0; 16]) + candidates;
         cs.require_zero("the flagged ciphertext is ours", &(flags * differences));
     }

@@ -12,7 +12,9 @@ extern crate alloc;
 #[cfg(feature = "parallel")]
 extern crate std;
 
+mod check;
 mod consistency;
+mod describe;
 mod engine;
 mod grinding;
 #[cfg(feature = "parallel")]
@@ -30,14 +32,16 @@ mod vole;
 mod zk_hash;
 
 #[doc(hidden)]
+pub use check::{Unsatisfied, check};
+#[doc(hidden)]
 pub use consistency::CrtTables;
+#[doc(hidden)]
+pub use describe::{Changed, Described, Description};
 #[doc(hidden)]
 pub use engine::{Engine, InvalidProof};
 #[doc(hidden)]
 pub use prover::Precomputed;
 pub use statement::{Constraints, Statement};
-#[doc(hidden)]
-pub use statement::{Description, Unsatisfied, check, describe};
 #[doc(hidden)]
 pub use threads::join;
 #[doc(hidden)]

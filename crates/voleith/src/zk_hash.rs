@@ -1,4 +1,8 @@
-//! ZKHash, which makes one constraint of many.
+//! ZKHash (FAEST v2.0, Fig. 4.4), which makes one constraint of many.
+//!
+//! OWFProve (Fig. 6.23) lists all constraints, and then hashes the vector of each coefficient. Here
+//! each list is hashed as the statement writes it, by Horner's rule, so none is stored. The mask `x_1`
+//! of step 8 is only added, so QuickSilver does that.
 
 use mpcith_field::Secret;
 use mpcith_field::gf2::{Element, Field, Horner};
@@ -6,41 +10,13 @@ use mpcith_field::gf2::{Element, Field, Horner};
 use crate::statement::{Constraints, Sink, Statement};
 use crate::values::{Role, Values, power};
 
-/// The bytes of the challenge, `r0 ‖ r1 ‖ s ‖ t`.
+/// The bytes of the challenge, `r_0 ‖ r_1 ‖ s ‖ t`, of which `t` has 64 bits.
 pub(crate) fn challenge_len(field: Field) -> usize {
     3 * field.size() + 8
 }
 
-/// ZKHash (Fig. 4.4) of each plane, so far: its polynomial hashes at `s` and at `t`.
-pub(crate) struct ZkHash {
-    degree: usize,
-    points: [Horner; 2],
-    planes: Secret<[Element; 2]>,
-}
-
-impl ZkHash {
-    pub(crate) fn absorb(&mut self, constraints: &Values) {
-        let lift =
-            self.degree.checked_sub(constraints.degree()).expect("the degree is as declared");
-        for (p, hashes) in self.planes.iter_mut().enumerate() {
-            for (hash, point) in hashes.iter_mut().zip(&self.points) {
-                *hash = match constraints.role {
-                    Role::Verifier { delta } => {
-                        let field = constraints.field;
-                        let own = point.extend(Element::ZERO, constraints.plane(0));
-                        point.skip(*hash, constraints.len())
-                            + field.mul(own, power(field, delta, lift))
-                    }
-                    _ if p < lift => point.skip(*hash, constraints.len()),
-                    _ => point.extend(*hash, constraints.plane(p - lift)),
-                };
-            }
-        }
-    }
-}
-
-/// The hash of all constraints at `degree`, without a mask: a prover's `degree` low coefficients,
-/// or a verifier's one value at Δ.
+/// ZKHash of all constraints at `degree`, without a mask: a prover's `degree` low coefficients, or a
+/// verifier's one value at Δ. The prover's top coefficient is zero if the constraints hold.
 pub(crate) fn batch(
     statement: &dyn Statement,
     witness: &Values,
@@ -49,16 +25,52 @@ pub(crate) fn batch(
 ) -> Secret<Element> {
     let field = witness.field;
     let planes = if matches!(witness.role, Role::Prover) { degree } else { 1 };
+
+    // Steps 2 to 5. Decoding pads `t` with zeros.
     let mut parts = challenge.chunks(field.size()).map(|bytes| field.decode(bytes));
     let [r0, r1, s, t] = core::array::from_fn(|_| parts.next().expect("there are four"));
+
+    // Steps 6 and 7.
     let points = [Horner::new(field, s), Horner::new(field, t)];
-    let start = ZkHash { degree, points, planes: Secret::zeroed(planes) };
-    let Sink::Prove(end) = Constraints::collect(statement, witness, Sink::Prove(start)) else {
-        unreachable!("a sink keeps its kind")
-    };
+    let start = PolynomialHashes { degree, points, planes: Secret::zeroed(planes) };
+    let end = Constraints::collect(statement, witness, start);
+
+    // Step 8.
     let mut hashes = Secret::zeroed(planes);
     for (hash, &[h0, h1]) in hashes.iter_mut().zip(end.planes.iter()) {
         *hash = field.mul(r0, h0) + field.mul(r1, h1);
     }
     hashes
+}
+
+/// `h_0` and `h_1` of each plane of the constraints so far.
+struct PolynomialHashes {
+    degree: usize,
+    /// `s` and `t`.
+    points: [Horner; 2],
+    planes: Secret<[Element; 2]>,
+}
+
+impl Sink for PolynomialHashes {
+    /// Lifts the list to the full degree on the way, which is Deg2To3 (Fig. 6.21) for any degrees.
+    fn absorb(&mut self, _: &'static str, constraints: &Values) {
+        let constraints = constraints.in_full();
+        let (field, len) = (constraints.field, constraints.len());
+        let lift =
+            self.degree.checked_sub(constraints.degree()).expect("the degree is as declared");
+        for (p, hashes) in self.planes.iter_mut().enumerate() {
+            for (hash, point) in hashes.iter_mut().zip(&self.points) {
+                *hash = match constraints.role {
+                    // The hash is linear, so one product with `Δ^lift` serves the whole list.
+                    Role::Verifier { delta } => {
+                        let own = point.extend(Element::ZERO, constraints.plane(0));
+                        point.skip(*hash, len) + field.mul(own, power(field, delta, lift))
+                    }
+                    // `X^lift` moves each plane up, and leaves zeros below.
+                    _ if p < lift => point.skip(*hash, len),
+                    _ => point.extend(*hash, constraints.plane(p - lift)),
+                };
+            }
+        }
+    }
 }

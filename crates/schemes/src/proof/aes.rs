@@ -56,7 +56,7 @@ impl Aes128 {
     /// Claims that the key in `witness` encrypts `plaintext` to `ciphertext`.
     ///
     /// Each value must be 0 or 1, as witness bits, constant bits and their sums are. Blocks of
-    /// degree `d` above 1 give constraints of degree `7d`.
+    /// degree `d` above 1 give constraints of degree `7d`, and three constants give degree 0.
     ///
     /// # Panics
     /// Unless there are `8 * WITNESS_LEN`, 128 and 128 bits.
@@ -72,11 +72,9 @@ impl Aes128 {
             [8 * Self::WITNESS_LEN, 128, 128],
             "the bits of a witness and two blocks"
         );
-        let all = Values::concat(&[witness, plaintext, ciphertext]);
-        let degree = all.degree().saturating_mul(7);
-        match all.opaque("aes-128", degree, CONSTRAINTS) {
-            Some(stand_in) => constraints.require_zero("", &stand_in),
-            None => AES.constrain_committed(plaintext, ciphertext, witness, constraints),
-        }
+        let inputs = [witness, plaintext, ciphertext];
+        constraints.gadget("aes-128", inputs, 7, CONSTRAINTS, |[witness, input, output], cs| {
+            AES.constrain_committed(&input, &output, &witness, cs);
+        });
     }
 }

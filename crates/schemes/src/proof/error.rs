@@ -82,6 +82,9 @@ pub enum Error {
     },
     /// The proof does not verify for this statement and context.
     InvalidProof,
+    /// The statement did not do the same each time it was called: its witness length, or an
+    /// operation or a constant behind one of its constraints, was another.
+    StatementChanged,
 }
 
 impl fmt::Display for Error {
@@ -127,6 +130,9 @@ impl fmt::Display for Error {
             Self::InvalidProof => {
                 f.write_str("the proof is not valid for this statement and context")
             }
+            Self::StatementChanged => f.write_str(
+                "the statement changed between two of its runs; it must do the same each time",
+            ),
         }
     }
 }

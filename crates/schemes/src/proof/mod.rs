@@ -16,7 +16,7 @@
 //!     }
 //!
 //!     fn constrain(&self, witness: &Values, cs: &mut Constraints) {
-//!         let (root, cube) = (witness.pack(), cs.constant_bits(&self.0).pack());
+//!         let (root, cube) = (witness.pack(), cs.constants([cs.field().decode(&self.0)]));
 //!         cs.require_zero("cube", &(&root * &root * &root + cube));
 //!     }
 //! }
@@ -97,7 +97,7 @@ pub use mpcith_voleith::Statement;
 /// ```
 #[doc(inline)]
 pub use mpcith_voleith::Values;
-use mpcith_voleith::{Description, Unsatisfied, check, describe};
+use mpcith_voleith::{Changed, Described, Description, Unsatisfied, check};
 pub use parameters::{Commitment, Level, Parameters};
 use parameters::{HEADER_LEN, VERSION};
 use signature::rand_core::TryCryptoRng;
@@ -114,11 +114,18 @@ pub const MAX_WITNESS_LEN: usize = 1 << 16;
 /// hash hides one that fails stays at 2^-λ.
 pub const MAX_CONSTRAINTS: usize = 1 << 24;
 
-/// A statement that is within the caps.
-struct Admitted {
+/// A statement that has been hashed, and is within the caps.
+struct Admitted<'a> {
+    described: Described<'a>,
     witness_len: usize,
     degree: usize,
-    digest: [u8; 64],
+}
+
+impl Admitted<'_> {
+    /// The only way to run the statement again: `work` has a result if its run is the hashed one.
+    fn run<T>(&self, work: impl FnOnce(&dyn Statement) -> T) -> Result<T, Error> {
+        self.described.checked(work).map_err(|Changed| Error::StatementChanged)
+    }
 }
 
 fn check_witness_len(len: usize) -> Result<(), Error> {
@@ -142,8 +149,8 @@ impl Parameters {
     /// generator that repeats gives a witness away only to someone who can guess that witness.
     ///
     /// # Errors
-    /// If the statement is outside the caps, the witness has another length or fails a constraint,
-    /// or `rng` fails.
+    /// If the statement is outside the caps or differs between its runs, the witness has another
+    /// length or fails a constraint, or `rng` fails.
     ///
     /// # Panics
     /// If [`Statement::constrain`] does.
@@ -161,31 +168,32 @@ impl Parameters {
                 found: witness.len(),
             });
         }
-        check(self.field(), statement, witness)
+        admitted
+            .run(|statement| check(self.field(), statement, witness))?
             .map_err(|Unsatisfied { name, index }| Error::Unsatisfied { name, index })?;
         let entropy = coins::entropy(rng).or(Err(Error::Rng))?;
-        Ok(self.prove_unchecked(&admitted, statement, witness, context, &entropy))
+        self.prove_unchecked(&admitted, witness, context, &entropy)
     }
 
+    /// Proves any witness, even one that fails.
     fn prove_unchecked(
         &self,
         admitted: &Admitted,
-        statement: &dyn Statement,
         witness: &[u8],
         context: &[u8],
         entropy: &[u8],
-    ) -> Vec<u8> {
+    ) -> Result<Vec<u8>, Error> {
         let mu = self.mu(admitted, context);
         let body = self.with_engine(admitted.witness_len, admitted.degree, |engine| {
-            engine.prove(statement, witness, &mu, witness, entropy)
-        });
-        [&self.header()[..], &body].concat()
+            admitted.run(|statement| engine.prove(statement, witness, &mu, witness, entropy))
+        })?;
+        Ok([&self.header()[..], &body].concat())
     }
 
     /// Checks a proof of `statement` that was made with these parameters and this `context`.
     ///
     /// # Errors
-    /// If the statement is outside the caps, or the proof is not valid.
+    /// If the statement is outside the caps or differs between its runs, or the proof is not valid.
     ///
     /// # Panics
     /// If [`Statement::constrain`] does; never because of the proof's bytes.
@@ -201,8 +209,8 @@ impl Parameters {
             match proof.split_first_chunk::<HEADER_LEN>() {
                 Some(([version, ..], _)) if *version != VERSION => Err(Error::UnknownVersion),
                 Some((header, _)) if *header != self.header() => Err(Error::OtherParameters),
-                Some((_, body)) if found == expected => engine
-                    .verify(statement, &self.mu(&admitted, context), body)
+                Some((_, body)) if found == expected => admitted
+                    .run(|statement| engine.verify(statement, &self.mu(&admitted, context), body))?
                     .or(Err(Error::InvalidProof)),
                 _ => Err(Error::ProofLength { expected, found }),
             }
@@ -218,15 +226,19 @@ impl Parameters {
         Ok(HEADER_LEN + self.with_engine(witness_len, degree, |engine| engine.proof_len()))
     }
 
-    /// Runs the statement on a hasher, which costs the same at any degree.
-    fn admit(&self, statement: &dyn Statement) -> Result<Admitted, Error> {
+    /// Hashes the statement, and holds it to the caps.
+    fn admit<'a>(&self, statement: &'a dyn Statement) -> Result<Admitted<'a>, Error> {
         let witness_len = statement.witness_len();
         check_witness_len(witness_len)?;
-        let Description { digest, degree, constraints } = describe(self.field(), statement);
+        let described = Described::new(self.field(), statement, witness_len);
+        let &Description { degree, constraints, involves_witness, .. } = described.description();
         if constraints > MAX_CONSTRAINTS {
             return Err(Error::ConstraintLimit { count: constraints });
         }
-        Ok(Admitted { witness_len, degree: proof_degree(degree)?, digest })
+        if !involves_witness {
+            return Err(Error::NothingToProve);
+        }
+        Ok(Admitted { described, witness_len, degree: proof_degree(degree)? })
     }
 
     /// What takes the place of FAEST's hash of the public key and the message.
@@ -235,7 +247,7 @@ impl Parameters {
         Sponge::new(self.field().backend(), Mode::SHAKE256)
             .absorb(b"mpcith proof")
             .absorb(&self.header())
-            .absorb(&statement.digest)
+            .absorb(&statement.described.description().digest)
             .absorb(&(context.len() as u64).to_le_bytes())
             .absorb(context)
             .finish(&mut mu);

@@ -1,4 +1,4 @@
-//! Sums and products, item by item.
+//! The VOLE-ZK operations (FAEST v2.0, Fig. 6.1), item by item.
 
 use alloc::borrow::Cow;
 use core::borrow::Borrow;
@@ -8,83 +8,94 @@ use mpcith_field::bits::xor_into;
 use mpcith_field::gf2::{Element, Field};
 use mpcith_field::{Secret, dispatch};
 
+use super::expression::Operation;
 use super::{Role, Values};
 
 impl Values {
-    /// Adds `other`, lifted to this degree, to the values from `at` on. These are masks only if
-    /// those are.
-    pub(super) fn add_at(&mut self, at: usize, other: &Self) {
-        let (field, lift) = (self.field, self.degree - other.degree);
-        let bytes = at * field.size()..(at + other.len) * field.size();
-        let xor = |to: &mut [u8], from: &[u8]| dispatch!(field.backend(), _ => xor_into(to, from));
-        let other = match (&mut self.masks, &other.masks) {
-            (Some(masks), Some(others)) => {
-                xor(&mut masks[at..at + other.len], others);
-                Cow::Borrowed(other)
-            }
-            _ => other.in_full(),
+    /// Add (Fig. 6.1): `ρ_z = X^(d - d_1)·ρ_x + X^(d - d_2)·ρ_y`, where `d` is the higher degree.
+    fn plus(self, other: &Self) -> Self {
+        assert_eq!(self.len, other.len, "the lists have different lengths");
+        let expression = Operation::Add.on(&[&self, other], self.len);
+        let sum = match self.degree < other.degree {
+            true => other.clone().plus_lower(&self),
+            false => self.plus_lower(other),
         };
-        match self.role {
-            Role::Verifier { delta } if lift > 0 => {
-                let mut lifted = Secret::zeroed(bytes.len());
-                field.scale(&mut lifted, power(field, delta, lift), &other.planes);
-                xor(&mut self.planes[bytes], &lifted);
-            }
-            _ => {
-                let lift = self.plane_count() - other.plane_count();
-                for p in 0..other.plane_count() {
-                    xor(&mut self.plane_mut(lift + p)[bytes.clone()], other.plane(p));
-                }
-            }
-        }
+        sum.with_expression(expression)
     }
 
-    fn plus(mut self, other: &Self) -> Self {
-        assert_eq!(self.len, other.len, "the lists have different lengths");
-        if matches!(self.role, Role::Hasher) {
-            let mut sum = self.like(self.degree.max(other.degree), self.len);
-            sum.hashes("add", &[&self, other], &[], &[]);
-            return sum;
-        }
-        if self.degree < other.degree {
-            return other.clone().plus(&self);
-        }
-        if self.masks.is_some() && other.masks.is_none() {
+    /// The sum with values of this degree or a lower one. It is spread bits only if both lists are.
+    fn plus_lower(mut self, other: &Self) -> Self {
+        if self.spread_bits.is_some() && other.spread_bits.is_none() {
             self = self.in_full().into_owned();
         }
         self.add_at(0, other);
         self
     }
 
-    /// Adds a bit of a public string to each value.
+    /// Adds `other`, lifted to this degree, to the values from `at` on. These must be in full
+    /// unless those are spread bits too.
+    pub(super) fn add_at(&mut self, at: usize, other: &Self) {
+        if self.is_hashed_only() {
+            return;
+        }
+        let (field, lift) = (self.field, self.degree - other.degree);
+        let bytes = at * field.size()..(at + other.len) * field.size();
+        let xor = |to: &mut [u8], from: &[u8]| dispatch!(field.backend(), _ => xor_into(to, from));
+        let other = match (&mut self.spread_bits, &other.spread_bits) {
+            (Some(own), Some(others)) => {
+                xor(&mut own[at..at + other.len], others);
+                Cow::Borrowed(other)
+            }
+            _ => other.in_full(),
+        };
+        match self.role {
+            // The verifier multiplies by `Δ^lift`.
+            Role::Verifier { delta } if lift > 0 => {
+                let mut lifted = Secret::zeroed(bytes.len());
+                field.scale(&mut lifted, power(field, delta, lift), &other.planes);
+                xor(&mut self.planes[bytes], &lifted);
+            }
+            // The prover multiplies by `X^lift`, which lines up the top planes.
+            _ => {
+                let lowest = self.plane_count() - other.plane_count();
+                for p in 0..other.plane_count() {
+                    xor(&mut self.plane_mut(lowest + p)[bytes.clone()], other.plane(p));
+                }
+            }
+        }
+    }
+
+    /// Add Constant (Fig. 6.1), with a bit of a public string for each value.
     #[doc(hidden)]
     pub fn plus_bits(mut self, bits: &[u8]) -> Self {
         assert_eq!(self.len, 8 * bits.len(), "the lists have different lengths");
-        self.assert_not_hashed();
+        self.assert_untraced();
         self.add_bits(bits);
         self
     }
 
+    /// Multiply (Fig. 6.1): `ρ_z = ρ_x·ρ_y`. Plane `k` is the sum of `a_i·b_(k-i)`, which for a
+    /// verifier's single planes is their product.
     fn times(&self, other: &Self) -> Self {
         assert_eq!(self.len, other.len, "the lists have different lengths");
-        let mut out = self.like(self.degree.saturating_add(other.degree), self.len);
-        if out.hashes("multiply", &[self, other], &[], &[]) {
-            return out;
-        }
+        let expression = Operation::Multiply.on(&[self, other], self.len);
+        let mut product = self.like(self.degree.saturating_add(other.degree), self.len);
         let (a, b) = (self.in_full(), other.in_full());
-        for k in 0..out.plane_count() {
+        for k in 0..product.plane_count() {
+            // Each `i` for which both `a_i` and `b_(k-i)` exist.
             let terms = (k + 1).saturating_sub(b.plane_count())..a.plane_count().min(k + 1);
             let partners = b.plane_range(k + 1 - terms.end..k + 1 - terms.start);
-            self.field.convolve(out.plane_mut(k), a.plane_range(terms), partners);
+            self.field.convolve(product.plane_mut(k), a.plane_range(terms), partners);
         }
-        out
+        product.with_expression(expression)
     }
 
-    /// `b·(b + 1)` for each value `b`.
+    /// `b·(b + 1)` for each value `b`, which is zero exactly if `b` is a bit.
     #[doc(hidden)]
     pub fn times_successor(&self) -> Self {
-        match (self.role, &self.masks) {
-            // `(v + b·X)·(v + (b + 1)·X) = v² + v·X`.
+        self.assert_untraced();
+        match (self.role, &self.spread_bits) {
+            // For a bit, `(v + b·X)·(v + (b + 1)·X) = v² + v·X`.
             (Role::Prover, Some(_)) => {
                 let mut out = self.like(2, self.len);
                 self.field.convolve(out.plane_mut(0), &self.planes, &self.planes);
@@ -96,6 +107,7 @@ impl Values {
     }
 }
 
+/// `base^exponent`, for the small public exponents that degrees are.
 pub(crate) fn power(field: Field, base: Element, exponent: usize) -> Element {
     (0..exponent).map(|_| base).reduce(|a, b| field.mul(a, b)).unwrap_or(Element::ONE)
 }

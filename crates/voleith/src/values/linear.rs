@@ -1,4 +1,5 @@
-//! Sums of values with public weights.
+//! Sums of values with public weights. Each is a chain of Add and of Multiply by a constant (FAEST
+//! v2.0, Fig. 6.1) at one degree, and so the same sum in every plane.
 
 use alloc::vec;
 use core::ops::Range;
@@ -8,6 +9,7 @@ use mpcith_field::dispatch;
 use mpcith_field::gf2::Element;
 
 use super::Values;
+use super::expression::Operation;
 
 impl Values {
     /// Cuts the list into groups as long as `weights`, and gives `Σ weights[i] · group[i]` for
@@ -32,7 +34,8 @@ impl Values {
         self.transform(&powers, 8 * size)
     }
 
-    /// Each 8 bits as an element of the AES field, GF(2^8), within the large field.
+    /// Each 8 bits as an element of the AES field, GF(2^8), within the large field. This is
+    /// ByteCombine of FAEST v2.0, Fig. 6.3.
     ///
     /// # Panics
     /// If the length is no multiple of 8.
@@ -46,21 +49,24 @@ impl Values {
         assert!(width > 0 && self.len.is_multiple_of(width), "the groups do not come out even");
         let (field, size) = (self.field, self.field.size());
         let column_len = matrix.len() / width;
-        let mut out = self.like(self.degree, self.len / width * column_len / size);
-        if out.hashes("transform", &[self], &[width], matrix) {
+        let len = self.len / width * (column_len / size);
+        let expression = Operation::Transform { matrix, width }.on(&[self], len);
+        let mut out = self.like(self.degree, len).with_expression(expression);
+        if out.is_hashed_only() {
             return out;
         }
-        // The planes are groups too, so all go in one call.
+        // No group straddles two planes, so all full planes go in one call.
         let (planes, top) = out.planes.split_at_mut(self.planes.len() / size / width * column_len);
         field.transform(planes, matrix, width, &self.planes);
-        if let Some(masks) = &self.masks {
+        // A matrix times bits is the sum of the columns whose bits are set.
+        if let Some(bits) = &self.spread_bits {
             let mut columns = vec![0; matrix.len() + SELECT_SLACK];
             for (r, row) in matrix.chunks_exact(width * size).enumerate() {
                 for (t, element) in row.chunks_exact(size).enumerate() {
                     columns[t * column_len + r * size..][..size].copy_from_slice(element);
                 }
             }
-            select_rows(field.backend(), top, masks, &columns, column_len);
+            select_rows(field.backend(), top, bits, &columns, column_len);
         }
         out
     }
@@ -70,8 +76,8 @@ impl Values {
     #[doc(hidden)]
     pub fn sums(&self, width: usize, rows: &[u32]) -> Self {
         assert!(self.len.is_multiple_of(width * rows.len()), "the groups do not come out even");
-        self.assert_not_hashed();
-        let mut out = self.resized(self.len);
+        self.assert_untraced();
+        let mut out = self.zeros(self.len);
         self.map_planes(&mut out, |to, from, size| sums(to, from, width * size, rows));
         out
     }
@@ -80,7 +86,7 @@ impl Values {
     /// `from` to the later piece `to`.
     #[doc(hidden)]
     pub fn accumulate(mut self, width: usize, steps: &[[usize; 2]]) -> Self {
-        self.assert_not_hashed();
+        self.assert_untraced();
         let (field, planes) = (self.field, self.plane_count());
         let run = |plane: &mut [u8], len: usize| {
             dispatch!(field.backend(), _ => for [to, from] in steps {
@@ -89,14 +95,14 @@ impl Values {
             });
         };
         (0..planes).for_each(|p| run(self.plane_mut(p), width * field.size()));
-        self.masks.iter_mut().for_each(|masks| run(masks, width));
+        self.spread_bits.iter_mut().for_each(|bits| run(bits, width));
         self
     }
 
     /// Starts `count` groups of `width` weighted sums of these values.
     #[doc(hidden)]
     pub fn row_sums(&self, count: usize, width: usize) -> RowSums<'_> {
-        self.assert_not_hashed();
+        self.assert_untraced();
         RowSums { input: self, width, sums: self.like(self.degree, count * width) }
     }
 }
@@ -156,10 +162,10 @@ impl RowSums<'_> {
                 sums.set(p, index * width + c, sum);
             }
         }
-        if let Some(masks) = &input.masks {
+        if let Some(bits) = &input.spread_bits {
             let out =
                 &mut sums.plane_mut(input.plane_count())[index * width * size..][..width * size];
-            select_rows(field.backend(), out, &masks[range], weights, width * size);
+            select_rows(field.backend(), out, &bits[range], weights, width * size);
             out[used..].fill(0);
         }
     }

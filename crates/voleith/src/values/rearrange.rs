@@ -8,13 +8,16 @@ use mpcith_field::bits::take_column;
 use mpcith_field::with_known_len;
 
 use super::Values;
+use super::expression::Operation;
 
 impl Values {
     /// The values in `range`.
     ///
     /// # Panics
-    /// If it reaches past the end.
+    /// If it ends before it starts, or reaches past the end.
+    #[track_caller]
     pub fn slice(&self, range: Range<usize>) -> Self {
+        assert!(range.start <= range.end, "the range {range:?} ends before it starts");
         self.gather(range.len(), &[range.start])
     }
 
@@ -22,12 +25,14 @@ impl Values {
     ///
     /// # Panics
     /// If one is past the end.
+    #[track_caller]
     pub fn select(&self, indices: impl IntoIterator<Item = usize>) -> Self {
         self.pieces(1, indices)
     }
 
     /// The `width` values from each of `starts` on.
     #[doc(hidden)]
+    #[track_caller]
     pub fn pieces(&self, width: usize, starts: impl IntoIterator<Item = usize>) -> Self {
         let starts = starts.into_iter();
         let mut list = Vec::with_capacity(starts.size_hint().0.max(256));
@@ -39,19 +44,22 @@ impl Values {
     /// Value `index` of each group of `width`.
     #[doc(hidden)]
     pub fn column(&self, width: usize, index: usize) -> Self {
-        self.assert_not_hashed();
-        let mut out = self.resized(self.len / width);
+        self.assert_untraced();
+        let mut out = self.zeros(self.len / width);
         self.map_planes(&mut out, |to, from, size| {
             take_column(from, width * size, index * size, size, to);
         });
         out
     }
 
+    #[track_caller]
     fn gather(&self, width: usize, starts: &[usize]) -> Self {
         let last = starts.iter().max().map_or(0, |start| start.saturating_add(width));
         assert!(last <= self.len, "no value has that index");
-        let mut out = self.resized(width * starts.len());
-        if out.hashes("pieces", &[self], starts, &[]) || out.is_empty() {
+        let len = width * starts.len();
+        let mut out =
+            self.zeros(len).with_expression(Operation::Pieces { starts }.on(&[self], len));
+        if out.is_empty() {
             return out;
         }
         self.map_planes(&mut out, |to, from, size| {
@@ -68,7 +76,7 @@ impl Values {
         let rest = self.slice(at..self.len);
         self.len = at;
         self.planes.truncate(at * self.field.size());
-        self.masks.iter_mut().for_each(|masks| masks.truncate(at));
+        self.spread_bits.iter_mut().for_each(|bits| bits.truncate(at));
         rest
     }
 
@@ -77,7 +85,7 @@ impl Values {
     /// # Panics
     /// If there are no parts.
     pub fn concat(parts: &[impl Borrow<Self>]) -> Self {
-        Self::join(&parts.iter().map(Borrow::borrow).collect::<Vec<_>>())
+        Self::concat_borrowed(&parts.iter().map(Borrow::borrow).collect::<Vec<_>>())
     }
 
     /// Cuts each of `parts` into `groups` pieces, and takes a piece of each part in turn.
@@ -85,12 +93,12 @@ impl Values {
     pub fn interleave(parts: &[Self], groups: usize) -> Self {
         let Self { field, degree, .. } = parts[0];
         let mut out = parts[0].like(degree, parts.iter().map(Self::len).sum());
-        out.assert_not_hashed();
+        parts.iter().for_each(Self::assert_untraced);
         let (stride, mut at) = (out.len / groups * field.size(), 0);
         for part in parts.iter().map(Self::in_full) {
             assert_eq!(part.degree, degree, "the parts have different degrees");
             let piece_len = part.len / groups * field.size();
-            // The planes are groups too.
+            // The planes follow one another, so they are just more groups.
             let places = out.planes[at..].chunks_mut(stride);
             with_known_len!(piece_len, len => for (to, piece) in places.zip(part.planes.chunks_exact(len)) {
                 to[..len].copy_from_slice(piece);
@@ -100,18 +108,19 @@ impl Values {
         out
     }
 
-    fn join(parts: &[&Self]) -> Self {
+    fn concat_borrowed(parts: &[&Self]) -> Self {
         let degree = parts.iter().map(|part| part.degree).max().expect("there is a part");
+        let len = parts.iter().try_fold(0_usize, |len, part| len.checked_add(part.len));
+        let len = len.expect("the length fits a `usize`");
+        let expression = Operation::Concat.on(parts, len);
+
         let Self { field, role, .. } = *parts[0];
-        let len = parts.iter().map(|part| part.len).sum();
-        let masked = parts.iter().all(|part| part.masks.is_some());
-        let mut out = Self::with_masks(field, role, degree, len, masked);
-        if !out.hashes("concat", parts, &[], &[]) {
-            parts.iter().fold(0, |at, part| {
-                out.add_at(at, part);
-                at + part.len
-            });
+        let spread = parts.iter().all(|part| part.spread_bits.is_some());
+        let (mut out, mut at) = (Self::allocate(field, role, degree, len, spread), 0);
+        for part in parts {
+            out.add_at(at, part);
+            at += part.len;
         }
-        out
+        out.with_expression(expression)
     }
 }

@@ -43,12 +43,12 @@ impl<'a> Cipher<'a> {
                 (round_keys, key_part.clone(), form.plus(cs, key_part, output))
             }
             Ends::Public(input, output) => (
-                expand_key(aes, key_part, form.public(cs, &[0; 4])),
+                expand_key(aes, key_part, witness.zeros(4 * width)),
                 form.public(cs, &aes.plaintext(input)),
                 form.public(cs, output),
             ),
             Ends::Committed(input, output) => (
-                expand_key(aes, key_part, form.public(cs, &[0; 4])),
+                expand_key(aes, key_part, witness.zeros(4 * width)),
                 form.of_bits(cs, input).into_owned(),
                 form.of_bits(cs, output).into_owned(),
             ),

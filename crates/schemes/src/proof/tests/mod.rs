@@ -9,6 +9,8 @@ use signature::rand_core::{Rng, SeedableRng, TryCryptoRng, TryRng};
 use super::*;
 use crate::Backend;
 
+mod mistakes;
+
 const LEVELS: [Level; 3] = [Level::One, Level::Three, Level::Five];
 const COMMITMENTS: [Commitment; 3] = [Commitment::Ggm, Commitment::Bavc, Commitment::HalfTree];
 const FAST: Parameters = Parameters::fast(Level::One, Commitment::Bavc);
@@ -190,8 +192,7 @@ fn the_verifier_refuses_a_wrong_witness_at_every_degree() {
     {
         let statement = equals(&[0, 0], degree);
         let (admitted, wrong) = (parameters.admit(&statement).unwrap(), 1_u16 << (degree - 1));
-        let proof =
-            parameters.prove_unchecked(&admitted, &statement, &wrong.to_le_bytes(), b"", b"");
+        let proof = parameters.prove_unchecked(&admitted, &wrong.to_le_bytes(), b"", b"").unwrap();
         assert_eq!(parameters.verify(&statement, b"", &proof), Err(Error::InvalidProof));
     }
 }
