@@ -4,6 +4,7 @@ pub mod model;
 pub mod pinned;
 pub mod rng;
 pub mod sets;
+pub mod trace;
 pub mod vectors;
 
 /// The README's library example.

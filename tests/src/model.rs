@@ -1,6 +1,12 @@
-//! The derivations of `docs/formats.md`, written again without the product's code.
+//! What has a plain model, and the derivations of `docs/formats.md` without the product's code.
 
 use shake::{ExtendableOutput, Shake256, Update, XofReader};
+
+/// The families of which `tests/vole_model` compares every set with the library, in a fresh clone.
+pub const VOLE: &[&str] = &["faest-v2", "faest-ht", "faest-d7"];
+
+/// The same for `tests/sdith_model`.
+pub const SDITH: &[&str] = &["sdith", "sdith-ht"];
 
 /// Each field after its length as 8 little-endian bytes.
 pub fn frame(fields: &[&[u8]]) -> Vec<u8> {

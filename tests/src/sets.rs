@@ -1,5 +1,6 @@
 //! Which schemes a test runs on, and running it on each.
 
+use std::ops::RangeBounds;
 use std::sync::Mutex;
 use std::thread;
 
@@ -47,6 +48,12 @@ pub fn up_to(limit: Cost) -> Vec<Scheme> {
 /// Every selected scheme.
 pub fn all() -> Vec<Scheme> {
     up_to(Cost::Highest)
+}
+
+/// The selected sets of some families whose cost is in a range.
+pub fn of_families(families: &[&str], costs: impl RangeBounds<Cost>) -> Vec<Scheme> {
+    let wanted = |&set: &Scheme| families.contains(&set.family()) && costs.contains(&Cost::of(set));
+    all().into_iter().filter(wanted).collect()
 }
 
 /// The selected set with the shortest signature of each family.

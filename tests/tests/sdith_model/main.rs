@@ -8,7 +8,9 @@ mod trees;
 use algebra::{Fields, Point, add, embed, pack, unpack};
 use mpcith::signature::{Keypair, Verifier};
 use mpcith::{Backend, Scheme, hazmat};
+use mpcith_tests::model::SDITH;
 use mpcith_tests::rng;
+use mpcith_tests::sets::{self, Cost};
 use trees::{Tree, prg, shake, xor};
 
 struct Model {
@@ -316,11 +318,7 @@ fn matches_the_model(scheme: Scheme) {
     }
 }
 
-fn ending_in(aims: [&str; 2]) -> Vec<Scheme> {
-    let ours = Scheme::all().filter(|scheme| ["sdith", "sdith-ht"].contains(&scheme.family()));
-    ours.filter(|scheme| aims.iter().any(|aim| scheme.name().ends_with(aim))).collect()
-}
-
 mpcith_tests::over_sets! {
-    matches_the_model: ending_in(["fast", "short"]), long: ending_in(["shorter", "shortest"]);
+    matches_the_model:
+        sets::of_families(SDITH, ..=Cost::Low), long: sets::of_families(SDITH, Cost::High..);
 }

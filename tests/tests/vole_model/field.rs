@@ -1,4 +1,4 @@
-//! Binary fields, bit by bit (FAEST v1.1, §3.1 and A.1).
+//! Binary fields, bit by bit (FAEST v2, §3.2 and A.1).
 
 use std::ops::{Add, Mul};
 
@@ -11,21 +11,32 @@ pub fn xor(a: &[u8], b: &[u8]) -> Vec<u8> {
     a.iter().zip(b).map(|(a, b)| a ^ b).collect()
 }
 
-/// An element of GF(2^bits).
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Gf {
-    bits: usize,
-    words: [u64; 4],
+pub fn from_bits(bits: impl IntoIterator<Item = bool>) -> Vec<u8> {
+    let byte = |bits: &[bool]| bits.iter().rev().fold(0, |byte, &bit| byte << 1 | u8::from(bit));
+    bits.into_iter().collect::<Vec<_>>().chunks(8).map(byte).collect()
 }
 
-impl Gf {
+/// An element of GF(2^64) or GF(2^λ).
+pub type Gf = Element<4>;
+
+/// An element of GF(2^3λ).
+pub type WideGf = Element<12>;
+
+/// An element of GF(2^bits).
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Element<const WORDS: usize> {
+    bits: usize,
+    words: [u64; WORDS],
+}
+
+impl<const WORDS: usize> Element<WORDS> {
     /// ToField, with zeros after `bytes`.
     pub fn new(bits: usize, bytes: &[u8]) -> Self {
         Self::from_bits(bits, |i| i < 8 * bytes.len() && bit(bytes, i))
     }
 
     pub fn from_bits(bits: usize, bit: impl Fn(usize) -> bool) -> Self {
-        let mut words = [0; 4];
+        let mut words = [0; WORDS];
         (0..bits).for_each(|i| words[i / 64] |= u64::from(bit(i)) << (i % 64));
         Self { bits, words }
     }
@@ -34,7 +45,17 @@ impl Gf {
         self.words.map(u64::to_le_bytes).concat()[..self.bits / 8].to_vec()
     }
 
-    /// The image of the AES field's `x`.
+    /// ToField of row `i` of a matrix that is given by its columns.
+    pub fn row(columns: &[Vec<u8>], i: usize) -> Self {
+        Self::from_bits(columns.len(), |j| bit(&columns[j], i))
+    }
+
+    /// `Σ α^i · elements[i]`, where `α` is the field's own `x`.
+    pub fn combine(elements: &[Self]) -> Self {
+        Self::horner(Self::new(elements[0].bits, &[2]), elements.iter().rev().copied())
+    }
+
+    /// α_8, the image of the AES field's `x`.
     pub fn alpha(bits: usize) -> Self {
         let generator = match bits {
             128 => "0dce6055ace83fa11c9a97a955853d05",
@@ -57,28 +78,32 @@ impl Gf {
         let low_terms = match self.bits {
             64 => 0b1_1011,
             128 | 192 => 0b1000_0111,
-            _ => 0b100_0010_0101,
+            256 => 0b100_0010_0101,
+            384 => 1 << 12 | 0b1101,
+            576 => 1 << 13 | 0b1_1001,
+            768 => 1 << 19 | 1 << 17 | 0b1_0001,
+            bits => panic!("FAEST has no field of {bits} bits"),
         };
         self.words[0] ^= carry * low_terms;
         self
     }
 }
 
-impl Add for Gf {
+impl<const WORDS: usize> Add for Element<WORDS> {
     type Output = Self;
 
     #[allow(clippy::suspicious_arithmetic_impl)]
     fn add(mut self, other: Self) -> Self {
-        (0..4).for_each(|i| self.words[i] ^= other.words[i]);
+        (0..WORDS).for_each(|i| self.words[i] ^= other.words[i]);
         self
     }
 }
 
-impl Mul for Gf {
+impl<const WORDS: usize> Mul for Element<WORDS> {
     type Output = Self;
 
     fn mul(self, other: Self) -> Self {
-        (0..self.bits).rev().fold(Self { words: [0; 4], ..self }, |sum, i| {
+        (0..self.bits).rev().fold(Self { words: [0; WORDS], ..self }, |sum, i| {
             let set = other.words[i / 64] >> (i % 64) & 1 == 1;
             if set { sum.times_x() + self } else { sum.times_x() }
         })

@@ -1,107 +1,131 @@
-//! A plain model of FAEST v1 and the schemes made from it, which shares no code with the library.
+//! Plain models of FAEST and the schemes made from it, which share no code with the library.
 //!
-//! It first reproduces outside vectors of FAEST v1 and FAESTER. Then it stands in for the vectors
-//! that the half-tree and degree-7 sets do not have.
+//! Start with `v2`, which follows its specification figure by figure. The models reproduce outside
+//! vectors and each step of the traces. Then they stand in for vectors: those that the half-tree
+//! and degree-7 sets do not have, and those that a fresh clone lacks.
 
+mod convert;
 mod field;
 mod rijndael;
-mod sign;
-mod statement;
-mod trees;
+mod run;
+mod universal;
+mod v1;
+mod v2;
+mod v3;
 
 use mpcith::rand_core::Rng;
 use mpcith::signature::Keypair;
-use mpcith::{Scheme, hazmat};
-use mpcith_tests::{rng, sets, vectors};
+use mpcith::{AnySigningKey, Scheme, hazmat};
+use mpcith_tests::sets::{self, Cost};
+use mpcith_tests::trace::Trace;
+use mpcith_tests::{model, rng, vectors};
+use run::Run;
+use v2::params::Params;
 
-#[derive(Clone, Copy, PartialEq)]
-enum Trees {
-    Ggm,
-    Half,
-    Interleaved { w: usize, t_open: usize },
-}
-
-struct Set {
-    name: &'static str,
-    lambda: usize,
-    tau: usize,
-    trees: Trees,
-    even_mansour: bool,
-    degree: usize,
-}
-
-/// For each point: τ; the grinding bits and T_open of FAESTER; and those of FAESTER-EM.
-const POINTS: [(&str, usize, [[usize; 2]; 2]); 6] = [
-    ("128s", 11, [[7, 102], [7, 103]]),
-    ("128f", 16, [[8, 110], [8, 112]]),
-    ("192s", 16, [[12, 162], [8, 162]]),
-    ("192f", 24, [[8, 163], [8, 176]]),
-    ("256s", 22, [[6, 245], [6, 218]]),
-    ("256f", 32, [[8, 246], [8, 234]]),
-];
-
-impl Set {
-    fn named(name: &'static str) -> Self {
-        let (point, tau, grinding) = POINTS.into_iter().find(|row| name.ends_with(row.0)).unwrap();
-        let even_mansour = name.contains("-em-");
-        let [w, t_open] = grinding[usize::from(even_mansour)];
-        let trees = match name {
-            _ if name.starts_with("faester") => Trees::Interleaved { w, t_open },
-            _ if name.starts_with("faest-ht") => Trees::Half,
-            _ => Trees::Ggm,
-        };
-        let degree = if name.contains("-d7-") { 7 } else { 2 };
-        Self { name, lambda: point[..3].parse().unwrap(), tau, trees, even_mansour, degree }
-    }
-
-    fn w(&self) -> usize {
-        if let Trees::Interleaved { w, .. } = self.trees { w } else { 0 }
-    }
-
-    fn depths(&self) -> Vec<usize> {
-        let bits = self.lambda - self.w();
-        (0..self.tau).map(|i| bits / self.tau + usize::from(i < bits % self.tau)).collect()
+fn sign(scheme: Scheme, secret_key: &[u8], message: &[u8], rho: &[u8]) -> Run {
+    match scheme.family() {
+        "faest-v2" => v2::steps::sign(&Params::named(scheme.name()), secret_key, message, rho),
+        "faest-v3" => v3::sign(scheme.name(), secret_key, message, rho),
+        _ => v1::sign(&v1::Set::named(scheme.name()), secret_key, message, rho),
     }
 }
 
-/// The sets of two families whose names end in `kind`.
-fn sets_of(families: [&str; 2], kind: char) -> Vec<Scheme> {
-    let wanted = |s: &Scheme| families.contains(&s.family()) && s.name().ends_with(kind);
-    sets::all().into_iter().filter(wanted).collect()
+fn assert_library_agrees(run: &Run, key: &AnySigningKey, message: &[u8], rho: &[u8]) {
+    assert_eq!(key.verifying_key().as_bytes(), run.public_key, "the public key");
+    let ours = hazmat::sign(key, message, |out| out.copy_from_slice(rho));
+    if let Some(field) = run.first_difference(ours.as_bytes()) {
+        panic!("the library leaves the model at the signature's {field}");
+    }
 }
 
-fn model_matches_outside_vectors(scheme: Scheme) {
-    let text = vectors::read(if scheme.family() == "faester" { "one-tree" } else { "faest-v1" });
-    if text.is_empty() {
-        return;
+/// The model takes each step of a set's trace, if it has one, and ends in its first vector. A
+/// library that ends elsewhere is told the first field that it got wrong.
+fn both_follow_the_outside_vectors(scheme: Scheme) {
+    let (file, traces) = match scheme.family() {
+        "faester" => ("one-tree", "one-tree-trace.jsonl"),
+        family => (family, "faest-trace.json"),
+    };
+    let Some(vector) = vectors::find(file, scheme, 0) else { return };
+    let run = sign(scheme, &vector.sk.0, &vector.msg.0, &vector.sign_random.0);
+    let traces = Trace::of(traces, scheme);
+    assert!(!traces.is_empty() || Cost::of(scheme) > Cost::Low, "every `f` set has a trace");
+    for trace in traces {
+        trace.assert_same_and_complete(&run.steps);
     }
-    let line = text.lines().find(|line| line.contains(&format!("\"{scheme}\""))).unwrap();
-    let vector: serde_json::Value = serde_json::from_str(line).unwrap();
-    let [sk, msg, rho, pk, sig] = ["sk", "msg", "sign_random", "pk", "sig"]
-        .map(|name| hex::decode(vector[name].as_str().unwrap()).unwrap());
-    assert!(sign::sign(&Set::named(scheme.name()), &sk, &msg, &rho) == (pk, sig));
+    assert_eq!(run.first_difference(&vector.sig.0), None, "the model leaves the vector");
+    assert_eq!(run.public_key, vector.pk.0);
+
+    let key = scheme.signing_key_from_bytes(&vector.sk.0).unwrap();
+    assert_library_agrees(&run, &key, &vector.msg.0, &vector.sign_random.0);
 }
 
 fn library_matches_model(scheme: Scheme) {
-    let (set, mut rng) = (Set::named(scheme.name()), rng::seeded(scheme));
+    let mut rng = rng::seeded(scheme);
     let mut keys = vec![hazmat::generate_key(scheme, |out| rng.fill_bytes(out))];
-    if set.degree == 7 {
+    if scheme.name().contains("-d7-") {
         // This key has zero inputs to S-boxes.
         keys.push(scheme.signing_key_from_bytes(&[0; 32]).unwrap());
     }
     for key in keys {
-        let (message, rho) = (rng::bytes(&mut rng, 200), rng::bytes(&mut rng, set.lambda / 8));
-        let (public_key, signature) = sign::sign(&set, &key.to_bytes(), &message, &rho);
-        assert_eq!(key.verifying_key().as_bytes(), public_key);
-        let ours = hazmat::sign(&key, &message, |out| out.copy_from_slice(&rho));
-        assert!(ours.as_bytes() == signature);
+        let size = 12 + 4 * usize::from(scheme.level());
+        let (message, rho) = (rng::bytes(&mut rng, 200), rng::bytes(&mut rng, size));
+        let run = sign(scheme, &key.to_bytes(), &message, &rho);
+        assert_library_agrees(&run, &key, &message, &rho);
+        if scheme.family() == "faest-v2" {
+            let p = Params::named(scheme.name());
+            assert!(v2::scheme::verify(&p, &message, &run.public_key, &run.signature()));
+        }
     }
 }
 
-const PUBLISHED: [&str; 2] = ["faest-v1", "faester"];
-const OUR_OWN: [&str; 2] = ["faest-ht", "faest-d7"];
+/// One key in four is drawn again, so some of these are.
+fn v2_key_generation_agrees(scheme: Scheme) {
+    let (mut ours, mut theirs, mut draws) = (rng::seeded(scheme), rng::seeded(scheme), 0);
+    for _ in 0..32 {
+        let key = hazmat::generate_key(scheme, |out| ours.fill_bytes(out));
+        let (sk, pk) = v2::scheme::key_gen(&Params::named(scheme.name()), |len| {
+            draws += 1;
+            rng::bytes(&mut theirs, len)
+        });
+        assert_eq!((&key.to_bytes()[..], key.verifying_key().as_bytes()), (&sk[..], &pk[..]));
+    }
+    assert!(draws > 2 * 32);
+}
+
+fn v2_verifier_refuses_changes(scheme: Scheme) {
+    let (p, rng) = (Params::named(scheme.name()), &mut rng::seeded(scheme));
+    let (sk, pk) = v2::scheme::key_gen(&p, |len| rng::bytes(rng, len));
+    let run = sign(scheme, &sk, b"message", &rng::bytes(rng, p.size()));
+    let (signature, mut start) = (run.signature(), 0);
+    let verify = |message: &[u8], signature: &[u8]| v2::scheme::verify(&p, message, &pk, signature);
+    assert!(verify(b"message", &signature) && !verify(b"massage", &signature));
+    assert!(!verify(b"message", &signature[1..]));
+    assert!(!verify(b"message", &[&signature[..], &[0]].concat()));
+    // The end of `chall3` is its zero bits, and that of the opening is usually padding.
+    for (field, bytes) in &run.fields {
+        for at in [start, start + bytes.len() - 1] {
+            let mut changed = signature.clone();
+            changed[at] ^= 0x80;
+            assert!(!verify(b"message", &changed), "{field}, byte {at}");
+            assert_eq!(run.first_difference(&changed), Some(*field));
+        }
+        start += bytes.len();
+    }
+}
+
+/// The families that have both a model here and outside vectors.
+const PUBLISHED: &[&str] = &["faest-v1", "faest-v2", "faest-v3", "faester"];
+
+fn v2_sets(costs: impl std::ops::RangeBounds<Cost>) -> Vec<Scheme> {
+    sets::of_families(&["faest-v2"], costs)
+}
 
 mpcith_tests::over_sets! {
-    model_matches_outside_vectors: sets_of(PUBLISHED, 'f'), long: sets_of(PUBLISHED, 's');
-    library_matches_model: sets_of(OUR_OWN, 'f'), long: sets_of(OUR_OWN, 's');
+    both_follow_the_outside_vectors:
+        sets::of_families(PUBLISHED, ..=Cost::Low), long: sets::of_families(PUBLISHED, Cost::High..);
+    library_matches_model:
+        sets::of_families(model::VOLE, ..=Cost::Low),
+        long: sets::of_families(model::VOLE, Cost::High..);
+    v2_key_generation_agrees: v2_sets(..=Cost::Low), long: v2_sets(Cost::High..);
+    v2_verifier_refuses_changes: v2_sets(..=Cost::Lowest), long: v2_sets(Cost::Low..=Cost::Low);
 }

@@ -1,4 +1,4 @@
-//! Rijndael with any block and key size (FAEST v1.1, §4.1), and the two symmetric primitives.
+//! Rijndael with any block and key size (FAEST v2, §4.1), and the two symmetric primitives.
 
 use std::sync::LazyLock;
 
@@ -17,11 +17,16 @@ pub fn hash(lambda: usize, parts: &[&[u8]], domain: u8, len: usize) -> Vec<u8> {
     out
 }
 
-/// AES in counter mode, with the IV as a big-endian counter.
+/// The PRG of FAEST v1: AES in counter mode, with the IV as a big-endian counter.
 pub fn prg(key: &[u8], iv: &[u8], len: usize) -> Vec<u8> {
     let start = u128::from_be_bytes(iv.try_into().unwrap());
-    let counter = |n: usize| aes::Block::from(start.wrapping_add(n as u128).to_be_bytes());
-    let mut blocks: Vec<_> = (0..len.div_ceil(16)).map(counter).collect();
+    aes_stream(key, len, |n| start.wrapping_add(n.into()).to_be_bytes())
+}
+
+/// `len` bytes of the encryptions of `block(0)`, `block(1)` and so on.
+pub fn aes_stream(key: &[u8], len: usize, block: impl Fn(u32) -> [u8; 16]) -> Vec<u8> {
+    let mut blocks: Vec<_> =
+        (0..).map(block).map(aes::Block::from).take(len.div_ceil(16)).collect();
     match key.len() {
         16 => aes::Aes128::new_from_slice(key).unwrap().encrypt_blocks(&mut blocks),
         24 => aes::Aes192::new_from_slice(key).unwrap().encrypt_blocks(&mut blocks),
@@ -34,7 +39,7 @@ pub fn double(a: u8) -> u8 {
     a << 1 ^ if a >= 0x80 { 0x1b } else { 0 }
 }
 
-static S_BOX: LazyLock<[u8; 256]> = LazyLock::new(|| {
+pub static S_BOX: LazyLock<[u8; 256]> = LazyLock::new(|| {
     let powers_of_3: Vec<_> =
         std::iter::successors(Some(1), |&a| Some(a ^ double(a))).take(256).collect();
     let mut table = [0x63; 256];
@@ -55,7 +60,7 @@ pub fn round_constant(i: usize, nk: usize) -> Option<u8> {
 }
 
 /// The place from which ShiftRows takes byte `i` of a state of `len` bytes.
-pub fn shift_source(len: usize, i: usize) -> usize {
+fn shift_source(len: usize, i: usize) -> usize {
     let offsets = if len == 32 { [0, 1, 3, 4] } else { [0, 1, 2, 3] };
     (i + 4 * offsets[i % 4]) % len
 }
@@ -64,6 +69,13 @@ pub fn shift_rows<T: Clone>(state: &[T]) -> Vec<T> {
     (0..state.len()).map(|i| state[shift_source(state.len(), i)].clone()).collect()
 }
 
+pub fn inverse_shift_rows<T: Clone>(state: &[T]) -> Vec<T> {
+    let mut before = state.to_vec();
+    (0..state.len()).for_each(|i| before[shift_source(state.len(), i)] = state[i].clone());
+    before
+}
+
+/// Each byte becomes `2a + 3b + c + d`, where those run down its column from the byte itself.
 pub fn mix_columns<T>(state: &[T], add: impl Fn(&T, &T) -> T, double: impl Fn(&T) -> T) -> Vec<T> {
     let mixed = |i: usize| {
         let [a, b, c, d] = [0, 1, 2, 3].map(|down| &state[i / 4 * 4 + (i + down) % 4]);

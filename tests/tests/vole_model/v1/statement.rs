@@ -3,9 +3,9 @@
 
 use std::array::from_fn;
 
-use crate::Set;
+use super::Set;
 use crate::field::{Gf, Poly, xor};
-use crate::rijndael::{Rijndael, mix_columns, round_constant, shift_rows, shift_source};
+use crate::rijndael::{Rijndael, inverse_shift_rows, mix_columns, round_constant, shift_rows};
 
 /// The rounds from one committed state to the next.
 fn stride(set: &Set) -> usize {
@@ -148,8 +148,8 @@ impl Constraints<'_> {
                 true => witness.take(len).collect(),
                 false => add_all(ciphertext, round_keys[rounds]),
             };
-            let mut inverses = shifted.clone();
-            (0..len).for_each(|i| inverses[shift_source(len, i)] = self.undo_affine(&shifted[i]));
+            let inverses: Vec<_> =
+                inverse_shift_rows(&shifted).iter().map(|byte| self.undo_affine(byte)).collect();
 
             if stride == 1 {
                 state.iter().zip(&inverses).for_each(|(a, b)| self.require_inverses(a, b));

@@ -1,31 +1,18 @@
 //! The known answers of other implementations, in `../shared/vectors`.
 
+mod coverage;
+mod traces;
+
 use std::sync::LazyLock;
 
 use mpcith::kat::Drbg;
 use mpcith::signature::{Keypair, Verifier};
 use mpcith::{Backend, Scheme, hazmat};
 use mpcith_tests::sets::{self, Cost};
-use serde::Deserialize;
+use mpcith_tests::vectors::{Hex, Vector};
 
 const FILES: [&str; 7] =
     ["faest-v1", "faest-v2", "faest-v3", "one-tree", "sdith", "sdith-edge", "mirith"];
-
-#[derive(Deserialize)]
-struct Hex(#[serde(with = "hex")] Vec<u8>);
-
-#[derive(Deserialize)]
-struct Vector {
-    scheme: String,
-    count: usize,
-    seed: Hex,
-    keygen_random: Hex,
-    pk: Hex,
-    sk: Hex,
-    msg: Hex,
-    sign_random: Hex,
-    sig: Hex,
-}
 
 static VECTORS: LazyLock<Vec<Vector>> = LazyLock::new(|| {
     let text = FILES.map(mpcith_tests::vectors::read).concat();
@@ -83,13 +70,4 @@ fn runs(quick: bool) -> Vec<Scheme> {
 
 mpcith_tests::over_sets! {
     reproduce: runs(true), long: runs(false);
-}
-
-#[test]
-#[cfg(feature = "all-families")]
-fn every_vector_has_its_scheme() {
-    let names = VECTORS.iter().map(|vector| &vector.scheme).filter(|name| sets::is_selected(name));
-    let missing: std::collections::BTreeSet<_> =
-        names.filter(|name| name.parse::<Scheme>().is_err()).collect();
-    assert!(missing.is_empty(), "not in the registry: {missing:?}");
 }

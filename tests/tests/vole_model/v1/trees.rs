@@ -2,9 +2,9 @@
 
 use std::collections::BTreeSet;
 
+use super::{Set, Trees};
 use crate::field::xor;
 use crate::rijndael::{Rijndael, hash, prg};
-use crate::{Set, Trees};
 
 /// One committed vector.
 pub struct Vector {
@@ -14,11 +14,11 @@ pub struct Vector {
     pub iv: Vec<u8>,
     /// Its tree, and the node of each entry there.
     tree: usize,
-    nodes: Vec<usize>,
+    pub nodes: Vec<usize>,
 }
 
 pub struct Commitment {
-    trees: Vec<Vec<Vec<u8>>>,
+    pub trees: Vec<Vec<Vec<u8>>>,
     pub vectors: Vec<Vector>,
 }
 
@@ -97,8 +97,8 @@ impl Commitment {
         self.vectors.push(Vector { seeds, commitments, iv: iv.to_vec(), tree, nodes });
     }
 
-    /// The opening as a signature has it, unless it is too long.
-    pub fn open(&self, set: &Set, hidden: &[usize]) -> Option<Vec<u8>> {
+    /// The opening as a signature has it, unless it is too long, and the nodes in it.
+    pub fn open(&self, set: &Set, hidden: &[usize]) -> Option<(Vec<u8>, Vec<usize>)> {
         let sibling = |node: usize| ((node + 1) ^ 1) - 1;
         let path = |vector: &Vector, entry: usize| {
             let upwards = std::iter::successors(Some(vector.nodes[entry]), |n| {
@@ -106,12 +106,13 @@ impl Commitment {
             });
             upwards.filter(|&node| node > 0).collect::<BTreeSet<_>>()
         };
-        let (mut opening, mut paths) = (Vec::new(), BTreeSet::new());
+        let (mut opening, mut opened, mut paths) = (Vec::new(), Vec::new(), BTreeSet::new());
         for (vector, &entry) in self.vectors.iter().zip(hidden) {
             paths.extend(path(vector, entry));
             if self.trees.len() > 1 {
                 for node in path(vector, entry) {
                     opening.extend(&self.trees[vector.tree][sibling(node)]);
+                    opened.push(sibling(node));
                 }
             }
             opening.extend(&vector.commitments[entry]);
@@ -121,9 +122,10 @@ impl Commitment {
             for node in paths.iter().rev().map(|&node| sibling(node)).filter(|n| !paths.contains(n))
             {
                 opening.extend(&self.trees[0][node]);
+                opened.push(node);
             }
             opening.extend(vec![0; len.checked_sub(opening.len())?]);
         }
-        Some(opening)
+        Some((opening, opened))
     }
 }
