@@ -18,18 +18,26 @@ use crate::algorithm::parameter_sets;
 const CAVEAT: Option<&str> =
     Some("written without the specification's text; checked against other implementations only");
 
-// The matrices that define FAEST v3, for λ, τ, the grinding bits and the number of gates. Its
-// authors found them by a search, so they are stored; `CrtTables::new` gives the layout.
-static CRT_128S: CrtTables = CrtTables::new(shape(128, 11, 7), 312, include_bytes!("128s.bin"));
-static CRT_128F: CrtTables = CrtTables::new(shape(128, 17, 8), 312, include_bytes!("128f.bin"));
-static CRT_192S: CrtTables = CrtTables::new(shape(192, 16, 12), 504, include_bytes!("192s.bin"));
-static CRT_192F: CrtTables = CrtTables::new(shape(192, 24, 8), 504, include_bytes!("192f.bin"));
-static CRT_256S: CrtTables = CrtTables::new(shape(256, 22, 6), 696, include_bytes!("256s.bin"));
-static CRT_256F: CrtTables = CrtTables::new(shape(256, 33, 8), 704, include_bytes!("256f.bin"));
-static CRT_EM_192S: CrtTables =
-    CrtTables::new(shape(192, 16, 8), 504, include_bytes!("em-192s.bin"));
-static CRT_EM_192F: CrtTables =
-    CrtTables::new(shape(192, 25, 8), 504, include_bytes!("em-192f.bin"));
+/// The tables that the build script computes for these parameters from `build/gates.txt`. That
+/// file states their origin.
+macro_rules! tables {
+    (lambda: $lambda:literal, tau: $tau:literal, w_grind: $w:literal, gates: $gates:literal) => {
+        CrtTables::new(
+            shape($lambda, $tau, $w),
+            $gates,
+            include_bytes!(concat!(env!("OUT_DIR"), "/faest-v3-", $lambda, "-", $tau, "-", $w)),
+        )
+    };
+}
+
+static CRT_128S: CrtTables = tables!(lambda: 128, tau: 11, w_grind: 7, gates: 312);
+static CRT_128F: CrtTables = tables!(lambda: 128, tau: 17, w_grind: 8, gates: 312);
+static CRT_192S: CrtTables = tables!(lambda: 192, tau: 16, w_grind: 12, gates: 504);
+static CRT_192F: CrtTables = tables!(lambda: 192, tau: 24, w_grind: 8, gates: 504);
+static CRT_256S: CrtTables = tables!(lambda: 256, tau: 22, w_grind: 6, gates: 696);
+static CRT_256F: CrtTables = tables!(lambda: 256, tau: 33, w_grind: 8, gates: 704);
+static CRT_EM_192S: CrtTables = tables!(lambda: 192, tau: 16, w_grind: 8, gates: 504);
+static CRT_EM_192F: CrtTables = tables!(lambda: 192, tau: 25, w_grind: 8, gates: 504);
 
 /// From the matrices and the most nodes of an opening.
 const fn aes(tables: &'static CrtTables, t_open: usize) -> Set<Bavc, FaestV3, Aes> {

@@ -1,4 +1,4 @@
-//! The stored matrices against the tables that they were packed from.
+//! The tables that the build script computes.
 
 extern crate std;
 
@@ -10,9 +10,9 @@ use serde_json::Value;
 use crate::Scheme;
 use crate::families::vole::tests::{shared_file, unhex};
 
-/// Together with the vectors, which show that each set reads the right file in the right layout.
+/// Only the gates were taken from the model's tables. The rest of them is found again.
 #[test]
-fn the_stored_matrices_are_the_published_ones() {
+fn the_tables_are_those_of_the_model_that_made_the_vectors() {
     let Some(file) = shared_file("faest-v3-tables.json") else { return };
     let json: Value = serde_json::from_str(&file).unwrap();
     let mut covered = Vec::new();
@@ -35,12 +35,9 @@ fn the_stored_matrices_are_the_published_ones() {
             packed.extend(list(name).flat_map(|row| padded(row, columns)));
         }
 
-        let schemes: Vec<Scheme> =
-            list("schemes").map(|s| s.as_str().unwrap().parse().unwrap()).collect();
-        let name = format!("src/families/faest_v3/{}.bin", &schemes[0].name()["faest-v3-".len()..]);
-        let stored = std::fs::read(Path::new(env!("CARGO_MANIFEST_DIR")).join(&name)).unwrap();
-        assert!(stored == packed, "{name}");
-        covered.extend(schemes);
+        let name = format!("faest-v3-{lambda}-{}-{}", table["tau"], table["w_grind"]);
+        assert!(std::fs::read(Path::new(env!("OUT_DIR")).join(&name)).unwrap() == packed, "{name}");
+        covered.extend(list("schemes").map(|s| s.as_str().unwrap().parse::<Scheme>().unwrap()));
     }
     assert!(super::SETS.iter().all(|scheme| covered.contains(scheme)));
 }
