@@ -53,9 +53,13 @@ macro_rules! dispatch {
         }
     };
     (@kernel $name:ident, $token:ident, $isa:pat => $body:expr) => {{
-        // Bound here to keep the body out of the `unsafe` block. Only an argument can be a closure
-        // with an attribute.
-        let kernel = ::core::convert::identity(#[inline(always)] || {
+        // Bound here to keep the body out of the `unsafe` block. `once` makes it a closure that is
+        // called directly: any other kind goes through a shim, which need not be inlined.
+        #[inline(always)]
+        fn once<R, K: FnOnce() -> R>(kernel: K) -> K {
+            kernel
+        }
+        let kernel = once(#[inline(always)] || {
             let $isa = $token;
             $body
         });
