@@ -12,16 +12,17 @@ pub struct CrtTables {
     /// Each as 4 little-endian bytes.
     moduli: &'static [u8],
     /// Their product, as a field element.
-    pub(super) m_tree: &'static [u8],
+    pub m_tree: &'static [u8],
     /// From a mask to its bit of each gate.
-    pub(super) f: Matrix<'static>,
+    pub f: Matrix<'static>,
     /// From the residues of Δ to its bit of each gate.
-    pub(super) g: Matrix<'static>,
+    pub g: Matrix<'static>,
     /// From residues to the field element of lowest degree that has them.
-    pub(super) w_crt: Matrix<'static>,
+    pub w_crt: Matrix<'static>,
     /// These two take the residues of a product, and its gates, to that product.
-    pub(super) w_tree: Matrix<'static>,
-    pub(super) w_gate: Matrix<'static>,
+    pub w_tree: Matrix<'static>,
+    /// See `w_tree`.
+    pub w_gate: Matrix<'static>,
 }
 
 impl CrtTables {
@@ -45,11 +46,13 @@ impl CrtTables {
         self.shape
     }
 
-    pub(super) fn gates(&self) -> usize {
+    /// The number of gates.
+    pub fn gates(&self) -> usize {
         self.f.rows()
     }
 
-    pub(super) fn modulus(&self, vector: usize) -> u32 {
+    /// The modulus of a vector, with bit `i` for `X^i`.
+    pub fn modulus(&self, vector: usize) -> u32 {
         u32::from_le_bytes(self.moduli.as_chunks().0[vector])
     }
 }

@@ -2,6 +2,8 @@
 
 extern crate std;
 
+mod algebra;
+
 use alloc::{format, vec::Vec};
 use std::path::Path;
 
