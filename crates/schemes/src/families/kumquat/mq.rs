@@ -1,6 +1,7 @@
-//! Random quadratic systems of `n` equations in `n` unknowns over GF(2) or GF(2^8).
+//! Random quadratic systems of `n` equations in `n` unknowns over GF(2) or GF(2^8): the function of
+//! "One Tree to Rule Them All", §2.1.2, with the proof of §4.2.
 //!
-//! The equations are sampled already packed into a few over GF(2^λ):
+//! §4.2.1 packs as many equations as fit into one over GF(2^λ). They are sampled already packed:
 //! `y_c = Σ_j x_j·(b[j][c] + Σ_k A[j][k][c]·x_k)`, with `k > j` over GF(2) and `k ≥ j` otherwise.
 //! The coefficients are the AES-CTR stream of the public seed: for each `j`, `b[j]` and then each
 //! `A[j][k]`, each with one element per packed equation. They would take megabytes at the higher
@@ -36,26 +37,40 @@ impl Mq {
         if self.binary { self.unknowns / 8 } else { self.unknowns }
     }
 
-    /// The packed left-hand sides.
+    /// `Σ_j x_j·bracket[j][c]` for each packed equation `c`. Only these `n` products for each are of
+    /// two commitments.
     fn left_sides(&self, seed: &[u8], bits: &Values, cs: &Constraints) -> Values {
-        let (field, size, n) = (cs.field(), cs.field().size(), self.unknowns);
+        let (n, equations) = (self.unknowns, self.packed_equations(cs.field()));
         let x = if self.binary { bits.clone() } else { bits.bytes() };
-        let equations = self.len().div_ceil(size);
-        let stride = equations * size;
+
+        let by_equation = (0..equations).flat_map(|c| (c..n * equations).step_by(equations));
+        let brackets = self.brackets(seed, &x, cs).select(by_equation);
+        let x_for_each_equation = x.pieces(n, vec![0; equations]);
+        (brackets * x_for_each_equation).combine(&vec![Element::ONE; n])
+    }
+
+    /// `b[j][c] + Σ_k A[j][k][c]·x_k`, for each `j` and within that each `c`, as the stream has them.
+    fn brackets(&self, seed: &[u8], x: &Values, cs: &Constraints) -> Values {
+        let (field, n) = (cs.field(), self.unknowns);
+        let equations = self.packed_equations(field);
+        // The bytes of one coefficient of all equations, and those that count: the last packed
+        // equation has only as many as are left.
+        let (stride, used) = (equations * field.size(), self.len());
 
         let mut stream = BigEndianStream::new(field.backend(), seed, (n + 1) * stride);
-        let (mut sums, mut linear) = (x.row_sums(n, equations), vec![0; n * stride]);
-        // The last packed equation has only as many bits as are left.
-        let used = self.len();
-        for (j, linear) in linear.chunks_exact_mut(stride).enumerate() {
-            let terms = j + usize::from(self.binary)..n;
-            let row = stream.next((1 + terms.len()) * stride);
-            linear[..used].copy_from_slice(&row[..used]);
-            sums.set(j, terms, &row[stride..], used);
+        let (mut a_times_x, mut b) = (x.row_sums(n, equations), vec![0; n * stride]);
+        for (j, b_j) in b.chunks_exact_mut(stride).enumerate() {
+            // `A` is upper triangular. Over GF(2), `x_j² = x_j`, so `b` does for its diagonal.
+            let columns = j + usize::from(self.binary)..n;
+            let row = stream.next((1 + columns.len()) * stride);
+            b_j[..used].copy_from_slice(&row[..used]);
+            a_times_x.set(j, columns, &row[stride..], used);
         }
-        let by_equation = (0..equations).flat_map(|c| (c..n * equations).step_by(equations));
-        let brackets = (sums.finish() + cs.encoded_constants(&linear)).select(by_equation);
-        (brackets * x.pieces(n, vec![0; equations])).combine(&vec![Element::ONE; n])
+        a_times_x.finish() + cs.encoded_constants(&b)
+    }
+
+    fn packed_equations(&self, field: Field) -> usize {
+        self.len().div_ceil(field.size())
     }
 }
 

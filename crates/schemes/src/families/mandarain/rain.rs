@@ -1,14 +1,17 @@
-//! Rain (Dobraunig, Kales, Rechberger, Schofnegger and Zaverucha, CCS 2022), over GF(2^λ):
+//! Rain (Dobraunig, Kales, Rechberger, Schofnegger and Zaverucha, CCS 2022), over GF(2^λ), as
+//! "One Tree to Rule Them All" gives it in §2.1.1 and Fig. 2, and proves it in §4.1:
 //!
 //! `s_1 = input + key + c_1`, `t_i = 1/s_i`, `s_(i+1) = M_i·t_i + key + c_(i+1)`, `output = t_r + key`.
 //!
-//! The witness is `key ‖ t_1 ‖ ... ‖ t_(r-1)`.
+//! The witness is `key ‖ t_1 ‖ ... ‖ t_(r-1)`, and round `i` has the constraint `s_i·t_i = 1`. So a key
+//! for which some `s_i` is zero cannot be proved.
 
 use alloc::{vec, vec::Vec};
 
 use mpcith_field::gf2::{Element, Field};
 use mpcith_field::{Secret, ct};
 use mpcith_voleith::{Constraints, Values};
+use subtle::{Choice, ConstantTimeEq};
 
 use super::constants::Constants;
 use crate::families::vole::{Dimensions, OneWayFunction};
@@ -34,45 +37,54 @@ impl OneWayFunction for Rain {
         output: &mut [u8],
     ) -> Option<Secret> {
         let (constants, size) = (Constants::get(field, self.rounds), field.size());
-        let mut words = Secret::zeroed((self.rounds + 1) * size);
-        words[..size].copy_from_slice(key);
-        let (key, mut state, mut invertible) = (field.decode(key), field.decode(input), true);
-        for (round, word) in words.chunks_exact_mut(size).skip(1).enumerate() {
-            state = field.invert(state + key + constants.round_constants[round]);
-            invertible &= state != Element::ZERO;
-            word.copy_from_slice(field.encode(&state));
-            if let Some(columns) = constants.matrices.get(round) {
-                let image = Constraints::plain(field, word).0.transform(columns, self.lambda);
-                state = field.decode(image.plain_encodings());
+        // `key ‖ t_1 ‖ ... ‖ t_r`, of which the last is cut off below.
+        let mut witness = Secret::zeroed((self.rounds + 1) * size);
+        witness[..size].copy_from_slice(key);
+
+        let (key, mut state) = (field.decode(key), field.decode(input));
+        let mut has_zero = Choice::from(0);
+        for (round, t) in witness.chunks_exact_mut(size).skip(1).enumerate() {
+            let s = state + key + constants.round_constants[round];
+            has_zero |= field.encode(&s).ct_eq(field.encode(&Element::ZERO));
+            state = field.invert(s);
+            t.copy_from_slice(field.encode(&state));
+            // The last round has no matrix.
+            if let Some(matrix) = constants.matrices.get(round) {
+                let (bits, _) = Constraints::plain(field, t);
+                state = field.decode(linear_layer(matrix, &bits).plain_encodings());
             }
         }
-        words.truncate(self.rounds * size);
         output.copy_from_slice(field.encode(&(state + key)));
-        ct::declassify(invertible, "such a key is dropped, and every valid key gives one answer")
-            .then_some(words)
+
+        witness.truncate(self.rounds * size);
+        let reason = "such a key is dropped, and every valid key gives one answer";
+        bool::from(ct::declassify(!has_zero, reason)).then_some(witness)
     }
 
+    /// Each list has one value for each round.
     fn constrain(&self, input: &[u8], output: &[u8], witness: &Values, cs: &mut Constraints) {
-        let (field, rounds) = (cs.field(), self.rounds);
-        let constants = Constants::get(field, rounds);
+        let (lambda, rounds) = (self.lambda, self.rounds);
+        let constants = Constants::get(cs.field(), rounds);
         let words = witness.pack();
-        let keys = words.select(vec![0; rounds]);
 
-        let mut before: Vec<_> = vec![cs.encoded_constants(input)];
-        for (i, columns) in constants.matrices.iter().enumerate() {
-            before.push(
-                witness
-                    .slice((i + 1) * self.lambda..(i + 2) * self.lambda)
-                    .transform(columns, self.lambda),
-            );
+        // What enters each round: the input, and then each `M_i·t_i`.
+        let mut states: Vec<_> = vec![cs.encoded_constants(input)];
+        for (i, matrix) in (1..).zip(&constants.matrices) {
+            states.push(linear_layer(matrix, &witness.slice(i * lambda..(i + 1) * lambda)));
         }
-        let s = Values::concat(&before)
-            + keys
-            + cs.constants(constants.round_constants.iter().copied());
-        let t = Values::concat(&[
-            words.slice(1..rounds),
-            words.slice(0..1) + cs.encoded_constants(output),
-        ]);
+        let keys = words.select(vec![0; rounds]);
+        let round_constants = cs.constants(constants.round_constants.iter().copied());
+        let s = Values::concat(&states) + keys + round_constants;
+
+        // `t_r` is not in the witness, but is `output + key`.
+        let last = words.slice(0..1) + cs.encoded_constants(output);
+        let t = Values::concat(&[words.slice(1..rounds), last]);
+
         cs.require_zero("inversion", &(s * t + cs.constants(vec![Element::ONE; rounds])));
     }
+}
+
+/// `M·t` as an element, from the bits of `t`: the sum of the columns of `M` whose bits are set.
+fn linear_layer(columns: &[u8], bits: &Values) -> Values {
+    bits.transform(columns, bits.len())
 }

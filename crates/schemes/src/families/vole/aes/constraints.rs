@@ -1,122 +1,155 @@
-//! The constraints of each version, in its order. All stages of all blocks are handled at once.
+//! The constraints of FAEST v2.0, §6.6 to §6.8.
+//!
+//! The text loops over blocks, pairs of rounds and bytes. Every pair of rounds starts from witness
+//! bits, so none waits for another. Here each step is therefore one operation on a list that has
+//! every byte of every stage of every block, and the constraints are put in the text's order at the
+//! end.
 
 use core::array::from_fn;
-use core::iter::repeat_n;
 
-use mpcith_field::gf2::Element;
 use mpcith_field::gf8;
-use mpcith_voleith::{Constraints, Values, join};
+use mpcith_voleith::{Constraints, Values};
 
+use super::Aes;
 use super::cipher::{Cipher, Ends};
-use super::views::{BACKWARD, BETA, FORWARD, Form, scale, shift_and_mix, transform, views};
-use super::{Aes, Version};
+use super::views::{self, BACKWARD, FORWARD, Form, ZETA};
 
-/// The linear layer of the S-box is `Σ ZETA[j] · x^(2^j)` (FAEST v2.0, Fig. 6.8).
-const ZETA: [u8; 8] = [0x05, 0x09, 0xf9, 0x25, 0xf4, 0x01, 0xb5, 0x8f];
-
-/// Row `j` has conjugate `j` of each element of the norms' basis.
-const NORM_CONJUGATES: [[u8; 4]; 4] = {
-    let (mut rows, mut n) = ([[1; 4]; 4], 0);
-    while n < 16 {
-        if n % 4 > 0 {
-            rows[n / 4][n % 4] = gf8::mul(rows[n / 4][n % 4 - 1], gf8::frobenius(BETA, n / 4));
-        }
-        n += 1;
-    }
-    rows
-};
-
-pub(super) fn constrain(aes: &Aes, ends: Ends, witness: &Values, cs: &mut Constraints) {
-    if aes.version == Version::V1 {
-        return constrain_v1(aes, ends, witness, cs);
-    }
-    if aes.version != Version::V2 {
-        cs.require_zero("witness bit", &witness.times_successor());
-    }
-    if aes.has_v2_keys() {
-        cs.require_zero("key space", &(witness.slice(0..1) * witness.slice(1..2)));
-    }
-    let cipher = Cipher::new(aes, Form::Bits, ends, witness, cs);
+/// ZK.OWFConstraints (Fig. 6.22). Deg2To3 happens as each list is hashed.
+pub(super) fn owf_constraints(aes: &Aes, ends: Ends, w: &Values, cs: &mut Constraints) {
+    // Step 5.
+    key_space_constraint(w, cs);
+    // Steps 7 to 15, and the round keys of step 16.
+    let cipher = Cipher::new(aes, Form::Bits, ends, w, cs);
+    // Steps 16 and 17.
     if !aes.even_mansour {
-        let inputs = views(cs, &cipher.key_schedule_inputs(), &FORWARD);
-        let inverses = views(cs, &cipher.key_schedule_outputs(cs), &BACKWARD);
-        cs.require_zero("key schedule", &are_inverses_or_zeros(inputs, inverses));
+        cs.require_zero("key schedule", &key_exp_cstrnts(&cipher, cs));
     }
-    let constraints = match aes.version {
-        Version::V2 => stages_by_norms(aes, &cipher, witness, cs),
-        _ => stages_of_degree_7(aes, &cipher, cs),
-    };
-    cs.require_zero("round", &constraints);
+    // Steps 18 to 22.
+    cs.require_zero("round", &enc_cstrnts(aes, &cipher, w, cs));
 }
 
-/// FAEST v1.1, §6: each S-box's input times the inverse that its output implies is one.
-fn constrain_v1(aes: &Aes, ends: Ends, witness: &Values, cs: &mut Constraints) {
-    let [forward, backward] =
-        [&FORWARD[0], &BACKWARD[0]].map(|row| Cipher::new(aes, Form::View(row), ends, witness, cs));
-    let are_inverses = |cs: &Constraints, a: Values, b: Values| {
-        &a * b + cs.constants(repeat_n(Element::ONE, a.len()))
-    };
-    if !aes.even_mansour {
-        let (inputs, inverses) = (forward.key_schedule_inputs(), backward.key_schedule_outputs(cs));
-        cs.require_zero("key schedule", &are_inverses(cs, inputs, inverses));
-    }
-    let constraints = are_inverses(cs, forward.first_inputs(cs), backward.last_outputs(cs));
-    cs.require_zero("round", &constraints);
+/// The key's two lowest bits are not both set.
+pub(super) fn key_space_constraint(w: &Values, cs: &mut Constraints) {
+    cs.require_zero("key space", &(w.slice(0..1) * w.slice(1..2)));
 }
 
-/// `a²·b = a` and then `a·b² = b`, for each pair.
-fn are_inverses_or_zeros([a, a_squared]: [Values; 2], [b, b_squared]: [Values; 2]) -> Values {
+/// FAEST.KeyExpCstrnts (Fig. 6.18): two constraints for each S-box of the key schedule.
+pub(super) fn key_exp_cstrnts(cipher: &Cipher, cs: &Constraints) -> Values {
+    // Steps 1 and 10 to 13: `k̂` and `k̂_sq`.
+    let k = views::take(cs, &cipher.key_schedule_inputs(), &FORWARD);
+    // Steps 2, 14 and 15: `ŵ` and `ŵ_sq`.
+    let w = views::take(cs, &cipher.key_exp_bkwd(cs), &BACKWARD);
+    // Steps 19 and 20.
+    inverse_constraints(k, w)
+}
+
+/// ZK.EncCstrnts (Fig. 6.20), for every block.
+fn enc_cstrnts(aes: &Aes, cipher: &Cipher, w: &Values, cs: &Constraints) -> Values {
+    // Steps 1, 40 and 41 give `state-bits`, and step 4 their conjugates.
+    let state = Conjugates::of_bytes(cs, &cipher.first_inputs(cs));
+
+    // Steps 6 to 14.
+    let starts = aes.each_stage().map(|(block, stage)| 8 * aes.stage_start(block, stage));
+    let norms = w.pieces(8 * aes.norms_len(), starts);
+    let inverses = Inverses::new(&state, &inv_norm_to_conjugates(cs, &norms));
+    let of_norms = inv_norm_constraints(&state, &inverses);
+
+    // Steps 16 and 17. The square is a product of commitments: a view would have the same value, but
+    // other coefficients.
+    let key = views::state_to_bytes(cs, &cipher.middle_keys(cs));
+    let key_squared = &key * &key;
+
+    // Steps 18 to 22: `st_0` and `st_1`, the inputs of the second round's S-boxes and their squares.
+    let [boxed, boxed_squared] = inverses.s_box_affine(cs);
+    let st = [
+        views::shift_rows_and_mix_columns(cs, &boxed, aes.block_len(), false) + key,
+        views::shift_rows_and_mix_columns(cs, &boxed_squared, aes.block_len(), true) + key_squared,
+    ];
+
+    // Steps 24 to 33: `s` and `s_sq`, their inverses, from the state after the second round.
+    let s = views::take(cs, &cipher.last_outputs(cs), &BACKWARD);
+
+    // Steps 36 and 37. Each stage has the constraints of its norms, and then these.
+    let of_second_round = inverse_constraints(s, st);
+    Values::interleave(&[of_norms, of_second_round], aes.blocks() * aes.stages())
+}
+
+/// `a²·b - a` and then `a·b² - b`, for each pair of bytes. Both are zero exactly if `b` is the
+/// inverse of `a`, or both bytes are zero.
+fn inverse_constraints([a, a_squared]: [Values; 2], [b, b_squared]: [Values; 2]) -> Values {
     Values::interleave(&[a_squared * &b + &a, &a * b_squared + b], a.len())
 }
 
-/// FAEST v2.0, Fig. 6.20. With the committed `y = a^-17`, the inverse of `a` is `a^16·y`.
-fn stages_by_norms(aes: &Aes, cipher: &Cipher, witness: &Values, cs: &Constraints) -> Values {
-    let a = transform(cs, &cipher.first_inputs(cs), &FORWARD);
-    let starts = aes.each_stage().map(|(block, stage)| 8 * aes.stage_start(block, stage));
-    let y = transform(cs, &witness.pieces(8 * aes.norms_len(), starts), &NORM_CONJUGATES);
-
-    // Value `j` of each byte is conjugate `j + 4` of the inverse.
-    let inverses = &a * y.pieces(4, (0..a.len() / 4).map(|i| i / 2 * 4));
-    let norms = inverses.column(8, 4) * a.column(8, 1) + a.column(8, 0);
-    let layers: [_; 2] = from_fn(|c| from_fn(|j| gf8::frobenius(ZETA[(j + 4 - c) % 8], c)));
-    let [outputs, squares] = views(cs, &inverses, &layers);
-    // The square of the round key is a product here, although it could be a view.
-    let key = transform(cs, &cipher.middle_keys(cs), &FORWARD[..1]);
-    let second_inputs = [
-        shift_and_mix(cs, &outputs, aes.block_len(), 0) + &key,
-        shift_and_mix(cs, &squares, aes.block_len(), 1) + &key * &key,
-    ];
-    let pairs =
-        are_inverses_or_zeros(views(cs, &cipher.last_outputs(cs), &BACKWARD), second_inputs);
-    Values::interleave(&[norms, pairs], aes.blocks() * aes.stages())
+/// InvNormConstraints (Fig. 6.19): `y·a²·a^16 - a` for each byte `a` and its inverse norm `y`. The
+/// product `y·a^16` is there already, as the inverse of `a`.
+fn inv_norm_constraints(a: &Conjugates, inverses: &Inverses) -> Values {
+    inverses.conjugate(0) * a.conjugate(1) + a.conjugate(0)
 }
 
-/// Meets in the middle of each stage: an inverse is the product of the other seven conjugates.
-fn stages_of_degree_7(aes: &Aes, cipher: &Cipher, cs: &Constraints) -> Values {
-    let forwards = || {
-        let a = views(cs, &cipher.first_inputs(cs), &FORWARD);
-        shift_and_mix(cs, &linear_layer_of_inverse(cs, &a), aes.block_len(), 0)
+/// InvNormToConjugates (Fig. 6.6): `y`, `y²`, `y⁴` and `y⁸` from each four bits.
+fn inv_norm_to_conjugates(cs: &Constraints, bits: &Values) -> Values {
+    /// Step 4. Row `j` has the `2^j`th powers of the basis `1, β, β², β³`.
+    const ROWS: [[u8; 4]; 4] = {
+        let (mut rows, mut j) = ([[0; 4]; 4], 0);
+        while j < 4 {
+            let beta = gf8::frobenius(views::BETA, j);
+            let square = gf8::mul(beta, beta);
+            rows[j] = [1, beta, square, gf8::mul(square, beta)];
+            j += 1;
+        }
+        rows
     };
-    let backwards = || {
-        let [b1, b2, b3, b4, b5, b6, b7] = views(cs, &cipher.last_outputs(cs), &BACKWARD[1..]);
-        ((b1 * b2) * (b3 * b4)) * ((b5 * b6) * b7)
-            + transform(cs, &cipher.middle_keys(cs), &FORWARD[..1])
-    };
-    let (forwards, backwards) = join(forwards, backwards);
-    forwards + backwards
+    views::transform(cs, bits, &ROWS)
 }
 
-/// The sum over `j` of `ZETA[j]` times the product of the conjugates `a` other than `a[j]`.
-fn linear_layer_of_inverse(cs: &Constraints, a: &[Values; 8]) -> Values {
-    // Over two, and then four, conjugates from `j` on: their product, and such a sum.
-    let two = |j: usize| {
-        (&a[j] * &a[j + 1], scale(cs, &a[j + 1], ZETA[j]) + scale(cs, &a[j], ZETA[j + 1]))
-    };
-    let four = |j: usize| {
-        let ((p0, s0), (p1, s1)) = (two(j), two(j + 2));
-        (&p0 * &p1, s0 * p1 + s1 * p0)
-    };
-    let ((p0, s0), (p1, s1)) = join(|| four(0), || four(4));
-    let (left, right) = join(|| s0 * p1, || s1 * p0);
-    left + right
+/// Eight values for each byte `a`, of which value `j` is `a^(2^j)`.
+struct Conjugates(Values);
+
+impl Conjugates {
+    /// F256/F2.Conjugates (Fig. 6.7).
+    fn of_bytes(cs: &Constraints, bits: &Values) -> Self {
+        Self(views::transform(cs, bits, &FORWARD))
+    }
+
+    /// `a^(2^j)` for each byte.
+    fn conjugate(&self, j: usize) -> Values {
+        self.0.column(8, j)
+    }
+}
+
+/// `st'` of Fig. 6.20: the eight conjugates of the inverse of each byte, at degree 2.
+///
+/// With `y = a^-17`, the inverse of `a` is `a^16·y`, so its conjugate `j` is `a_(j+4)·y_(j mod 4)`.
+/// That product is left in the place of `a_(j+4)`, which spares rearranging the conjugates of `a`.
+struct Inverses(Values);
+
+impl Inverses {
+    /// Step 14, from the four conjugates of each byte's `y`.
+    fn new(a: &Conjugates, y: &Values) -> Self {
+        let each_four_twice = (0..y.len() / 2).map(|i| i / 2 * 4);
+        Self(&a.0 * y.pieces(4, each_four_twice))
+    }
+
+    /// Where conjugate `j` is, among the eight values of a byte.
+    fn place(j: usize) -> usize {
+        (j + 4) % 8
+    }
+
+    fn conjugate(&self, j: usize) -> Values {
+        self.0.column(8, Self::place(j))
+    }
+
+    /// ZK.SBoxAffine (Fig. 6.8), without `sq` and with it. The constant `ζ_8` is left to
+    /// [`Cipher::middle_keys`].
+    fn s_box_affine(&self, cs: &Constraints) -> [Values; 2] {
+        let rows: [_; 2] = from_fn(|t| {
+            // Step 9: conjugate `j + t` has the weight `ζ_j^(2^t)`.
+            let mut row = [0; 8];
+            for (j, &zeta) in ZETA.iter().enumerate() {
+                row[Self::place(j + t)] = gf8::frobenius(zeta, t);
+            }
+            row
+        });
+        views::take(cs, &self.0, &rows)
+    }
 }

@@ -3,11 +3,20 @@
 //! The rounds are cut into *stages* of one or two. The witness is the key, each word of the key
 //! schedule that comes from S-boxes, and for each block the state after the ShiftRows that ends
 //! each stage but the last. FAEST v2 puts a 4-bit norm per byte before each stage's state.
+//!
+//! | File | What it has |
+//! |---|---|
+//! | `witness` | ExtendWitness |
+//! | `constraints`, `v1`, `degree7` | the constraints of FAEST v2, of v1, and of v3 and d7 |
+//! | `cipher` | the linear parts of the cipher, which they share |
+//! | `views` | bytes in the large field, and the linear layers |
 
 mod cipher;
 mod constraints;
+mod degree7;
 #[cfg(test)]
 mod tests;
+mod v1;
 mod views;
 mod witness;
 
@@ -17,6 +26,7 @@ use mpcith_field::gf2::Field;
 use mpcith_field::{Secret, ct};
 use mpcith_symmetric::rijndael::{KeyStep, rounds};
 use mpcith_voleith::{Constraints, Values};
+use subtle::{Choice, ConstantTimeEq};
 
 use self::cipher::Ends;
 use super::{Dimensions, OneWayFunction};
@@ -62,21 +72,37 @@ impl Aes {
         witness: &Values,
         cs: &mut Constraints,
     ) {
-        constraints::constrain(self, Ends::Committed(input, output), witness, cs);
+        self.owf_constraints(Ends::Committed(input, output), witness, cs);
+    }
+
+    fn owf_constraints(&self, ends: Ends, witness: &Values, cs: &mut Constraints) {
+        match self.version {
+            Version::V1 => v1::owf_constraints(self, ends, witness, cs),
+            Version::V2 => constraints::owf_constraints(self, ends, witness, cs),
+            Version::V3 | Version::D7 => degree7::owf_constraints(self, ends, witness, cs),
+        }
     }
 
     fn has_v2_keys(&self) -> bool {
         matches!(self.version, Version::V2 | Version::V3)
     }
 
+    /// `N_k`.
+    fn key_words(&self) -> usize {
+        self.key_len / 4
+    }
+
+    /// `N_st-bytes`.
     fn block_len(&self) -> usize {
         if self.even_mansour { self.key_len } else { 16 }
     }
 
+    /// `β`.
     fn blocks(&self) -> usize {
         self.key_len.div_ceil(self.block_len())
     }
 
+    /// `R`.
     fn rounds(&self) -> usize {
         rounds(self.key_len, self.block_len())
     }
@@ -95,15 +121,16 @@ impl Aes {
         (0..self.blocks()).flat_map(move |block| (0..stages).map(move |stage| (block, stage)))
     }
 
-    /// The words of a secret key schedule that come from S-boxes, each with its step.
+    /// The words of a secret key schedule that come from S-boxes, each with its step. There are
+    /// `S_ke / 4`.
     fn boxed_words(&self) -> impl Iterator<Item = (usize, KeyStep)> + Clone + use<> {
-        let key_words = self.key_len / 4;
+        let key_words = self.key_words();
         let end = if self.even_mansour { 0 } else { 4 * (self.rounds() + 1) };
         let steps = (key_words..end).step_by(if key_words == 6 { 6 } else { 4 });
         steps.map(move |i| (i, KeyStep::at(i, key_words)))
     }
 
-    /// The bytes of the witness before the first block's.
+    /// The bytes of the witness before the first block's: `ℓ_ke / 8`.
     fn key_part_len(&self) -> usize {
         self.key_len + 4 * self.boxed_words().count()
     }
@@ -119,7 +146,17 @@ impl Aes {
         self.key_part_len() + (block * self.stages() + stage) * per_stage - block * self.block_len()
     }
 
-    /// The blocks that AES encrypts. v2 derives the second from the first.
+    /// Where the state that ends a stage starts in the witness. A block's last stage has none.
+    fn state_start(&self, block: usize, stage: usize) -> usize {
+        self.stage_start(block, stage) + self.norms_len()
+    }
+
+    /// `ℓ / 8`.
+    fn witness_len(&self) -> usize {
+        self.stage_start(self.blocks(), 0)
+    }
+
+    /// The blocks that AES encrypts. v2 derives the second from the first (v2.0, Fig. 6.22, step 20).
     fn plaintext(&self, input: &[u8]) -> Vec<u8> {
         let mut blocks = input.repeat(16 * self.blocks() / input.len());
         if blocks.len() > input.len() {
@@ -129,9 +166,14 @@ impl Aes {
     }
 }
 
+/// Makes public that a key has a flaw.
+fn is_refused(flaw: Choice) -> bool {
+    ct::declassify(flaw, "such a key is dropped, and every valid key gives one answer").into()
+}
+
 /// Whether the two lowest bits of a key are both set.
 fn is_excluded(key: &[u8]) -> bool {
-    ct::declassify(key[0] & 3 == 3, "such a key is dropped, and every valid key gives one answer")
+    is_refused((key[0] & 3).ct_eq(&3))
 }
 
 impl OneWayFunction for Aes {
@@ -141,7 +183,7 @@ impl OneWayFunction for Aes {
             input: if self.has_v2_keys() { self.block_len() } else { output },
             key: self.key_len,
             output,
-            witness: self.stage_start(self.blocks(), 0),
+            witness: self.witness_len(),
             degree: match self.version {
                 Version::V1 => 2,
                 Version::V2 => 3,
@@ -177,6 +219,6 @@ impl OneWayFunction for Aes {
     }
 
     fn constrain(&self, input: &[u8], output: &[u8], witness: &Values, cs: &mut Constraints) {
-        constraints::constrain(self, Ends::Public(input, output), witness, cs);
+        self.owf_constraints(Ends::Public(input, output), witness, cs);
     }
 }
