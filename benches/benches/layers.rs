@@ -53,11 +53,9 @@ fn prg(c: &mut Criterion, backend: Backend) {
 fn tree(c: &mut Criterion, backend: Backend) {
     let mut group = c.benchmark_group(format!("tree/{backend}"));
     for size in SIZES {
-        for (name, commitment) in commitments(size) {
+        for (name, commitment) in commitments(backend, size) {
             group.throughput(Throughput::Elements(commitment.shape().leaves() as u64));
-            group.bench_function(format!("{}/{name}", 8 * size), |b| {
-                b.iter(|| grow(backend, &*commitment))
-            });
+            group.bench_function(format!("{}/{name}", 8 * size), |b| b.iter(|| grow(&*commitment)));
         }
     }
 }

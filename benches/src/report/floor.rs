@@ -64,7 +64,7 @@ impl Primitives {
         else {
             return Ok(None);
         };
-        let (shape, witness) = (Shape::split(16, row.tau, 128 - row.w), workload.witness_len());
+        let (shape, witness) = (Shape::new(16, row.tau, 128 - row.w)?, workload.witness_len());
         let (leaves, is_v3) = (shape.leaves() as f64, scheme.family() == "faest-v3");
         let (stream, corrected) = match is_v3 {
             true => (witness + (10 * shape.depth(0)).div_ceil(8), witness),

@@ -89,5 +89,5 @@ pub fn parallel_gains(scheme: Scheme) -> Result<[f64; 2]> {
 
 /// Nanoseconds per leaf, from the roots to the seeds and leaf commitments.
 pub fn tree_ns(commitment: &dyn VectorCommitment) -> f64 {
-    steady_us(50, || grow(Backend::detect(), commitment)) * 1e3 / commitment.shape().leaves() as f64
+    steady_us(50, || grow(commitment)) * 1e3 / commitment.shape().leaves() as f64
 }

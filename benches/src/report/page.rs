@@ -136,7 +136,7 @@ fn families(gain: impl Fn(Scheme, &str) -> Option<f64>) -> String {
 }
 
 fn commitments(measurements: &Measurements) -> Result<String> {
-    let levels = [16, 24, 32].map(mpcith_benches::commitments);
+    let levels = [16, 24, 32].map(|len| mpcith_benches::commitments(Backend::detect(), len));
     let rows = levels[0].iter().enumerate().map(|(kind, (name, _))| {
         let times = levels.iter().map(|level| format!("{:.0}", local::tree_ns(&*level[kind].1)));
         [(*name).into()].into_iter().chain(times).collect()

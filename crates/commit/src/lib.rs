@@ -1,108 +1,64 @@
-//! All-but-one vector commitments for `mpcith`: commit to many seeds, then open all but one of
-//! each vector.
+//! All-but-one vector commitments: commit to many pseudorandom seeds, then open all but one of each
+//! vector. They lie under every MPC-in-the-Head signature. **Nothing here has been audited.**
 //!
-//! A commitment has three parts: a *layout* (a tree per vector, or one interleaved tree), an
-//! *expansion* (how a node makes its children) and a *leaf* rule (how a leaf gives a seed and a
-//! commitment to it). Not every mixture is secure, so only the named ones can be built.
+//! ```
+//! use mpcith_commit::{Ggm, Hidden, Roots, Salt, Shape, VectorCommitment};
 //!
-//! No tree is stored: each batch of leaves, and each opening, is derived from the roots. Hashing
-//! the leaf commitments, and the order of bytes in a signature, are the caller's.
+//! // Four vectors of 2^8 seeds, each of 16 bytes.
+//! let ggm = Ggm::new(Shape::new(16, 4, 4 * 8)?);
+//! let salt = Salt::new(b"different for each commitment");
+//! let roots = Roots::random(&ggm, &mut getrandom::SysRng)?;
+//! let (digest, seeds, decommitment) = ggm.commit_to_digest(roots, &salt)?;
 //!
-//! This crate serves its siblings and has no stable interface.
+//! // The verifier has the digest, and now says which seeds it does not get.
+//! let hidden = Hidden::from(vec![7, 0, 255, 42]);
+//! let (opening, _) = decommitment.open(&hidden)?;
+//!
+//! let seen = ggm.verify(&digest, &salt, &hidden, &opening)?;
+//! assert_eq!(seen.get(0, 8), seeds.get(0, 8));
+//! assert_eq!(seen.get(0, 7), None);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! | Commitment | Trees | A node costs | An opening has |
+//! |---|---|---|---|
+//! | [`Ggm`] | one for each vector | an AES key schedule and 2λ bits of output | a node for each level of each tree |
+//! | [`Bavc`] | one for all vectors | the same | fewer nodes, but not every choice of leaves [fits](VectorCommitment::fits) |
+//! | [`HalfTree`] | one for each vector | one Rijndael block under a fixed key | as for `Ggm` |
+//!
+//! None stores a tree: each batch of leaves, and each opening, is derived from the roots.
+//!
+//! To add a commitment, implement [`VectorCommitment`] and test it with [`laws::check`]. The engines
+//! of `mpcith-voleith` and `mpcith-hypercube` then run on it.
 #![no_std]
 
 extern crate alloc;
+#[cfg(feature = "parallel")]
+extern crate std;
 
-mod forest;
+mod bavc;
+mod commitment;
+mod error;
+mod ggm;
 mod half_tree;
-mod hashed;
-mod layout;
-mod named;
-mod parts;
-
-use alloc::vec::Vec;
-
+pub mod laws;
+mod leaves;
 #[doc(hidden)]
-pub use forest::{Batches, Committed, Forest, Leaves};
-#[doc(hidden)]
+pub mod parts;
+mod plain;
+mod shape;
+mod strings;
+mod threads;
+mod walk;
+
+pub use bavc::Bavc;
+pub use commitment::{Decommitment, VectorCommitment};
+pub use error::Error;
+pub use ggm::Ggm;
 pub use half_tree::HalfTree;
-use layout::Layout;
+pub use leaves::{Batch, Leaf, Leaves};
+pub use plain::{Digest, Seeds};
+pub use shape::{Hidden, Shape};
+pub use strings::{HiddenSeeds, Opening, Roots, Salt};
 #[doc(hidden)]
-pub use layout::Shape;
-use mpcith_field::Backend;
-#[doc(hidden)]
-pub use named::{Bavc, Ggm};
-
-/// What the verifier needs to recompute every leaf but the hidden ones.
-#[doc(hidden)]
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Opening {
-    /// The commitment of each vector's hidden leaf.
-    pub commitments: Vec<u8>,
-    /// The children of hidden nodes that are not hidden themselves. With a tree per vector they go
-    /// tree by tree, from the top down. In an interleaved tree they go by falling node number, and
-    /// zeros follow up to the threshold.
-    pub nodes: Vec<u8>,
-}
-
-/// An opening, or a choice of hidden leaves, that the commitment does not allow.
-#[doc(hidden)]
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct InvalidOpening;
-
-mod sealed {
-    use super::{Backend, Layout, parts::Rules};
-
-    pub trait Construction {
-        fn layout(&self) -> Layout;
-        fn leaf_commitment_len(&self) -> usize;
-        fn rules(&self, backend: Backend, salt: &[u8]) -> Rules;
-    }
-}
-
-/// A commitment to vectors of pseudorandom seeds. `hidden` always has one index per vector.
-#[doc(hidden)]
-pub trait VectorCommitment: sealed::Construction + Send + Sync {
-    fn shape(&self) -> Shape {
-        self.layout().shape
-    }
-
-    /// The number of root seeds: one for an interleaved tree, else one per vector.
-    fn trees(&self) -> usize {
-        self.layout().trees()
-    }
-
-    /// The bytes of one leaf's commitment.
-    fn commitment_len(&self) -> usize {
-        self.leaf_commitment_len()
-    }
-
-    /// The bytes of [`Opening::nodes`].
-    fn nodes_len(&self) -> usize {
-        self.layout().opened_nodes() * self.shape().seed_len
-    }
-
-    /// Commits to the vectors that grow from `roots`. The work is done in [`Forest::leaves`].
-    fn commit(&self, backend: Backend, roots: &[u8], salt: &[u8]) -> Committed {
-        Committed::new(self.layout(), self.commitment_len(), self.rules(backend, salt), roots)
-    }
-
-    /// Whether these leaves can be hidden. Cheap, since grinding asks often.
-    fn fits(&self, hidden: &[u32]) -> bool {
-        self.layout().fits(hidden)
-    }
-
-    /// The verifier's view, in which each hidden leaf has its true commitment and a dummy seed.
-    fn reconstruct(
-        &self,
-        backend: Backend,
-        salt: &[u8],
-        hidden: &[u32],
-        opening: &Opening,
-    ) -> Result<Forest, InvalidOpening> {
-        let rules = self.rules(backend, salt);
-        Forest::from_opening(self.layout(), self.commitment_len(), rules, hidden, opening)
-    }
-}
-
-impl<T: sealed::Construction + Send + Sync> VectorCommitment for T {}
+pub use {leaves::Batches, threads::Threads, walk::hash_and_fold};

@@ -3,14 +3,13 @@
 use alloc::{vec, vec::Vec};
 use core::ops::Range;
 
-use mpcith_commit::{Forest, Leaves};
+use mpcith_commit::{Batch, Batches, Leaves};
 use mpcith_field::fold::{Fold, Xor};
 use mpcith_field::small::Gf251;
 use mpcith_field::{Backend, Secret, ct, dispatch, expect_heap};
 use mpcith_symmetric::keccak::{Output, Sponge, absorb_each, finish_each};
 
 use crate::format::leaf;
-use crate::threads::spread;
 use crate::{Aux, Group, Session};
 
 /// The most repetitions whose trees grow together: enough to fill lanes near the roots.
@@ -39,12 +38,14 @@ pub(crate) struct Aggregate {
 }
 
 /// Aggregates all repetitions, in runs.
-pub(crate) fn aggregate(session: &Session, forest: &Forest, role: Role) -> Vec<Aggregate> {
+pub(crate) fn aggregate(session: &Session, leaves: &dyn Leaves, role: Role) -> Vec<Aggregate> {
     let (total, threads) = (session.cube.repetitions, session.threads());
     expect_heap(working_set(session));
-    let runs = total.div_ceil(TOGETHER).next_multiple_of(threads).min(total);
-    spread(threads, runs, |n| {
-        Aggregator::new(session, role, n * total / runs..(n + 1) * total / runs).run(forest)
+    let runs = total.div_ceil(TOGETHER).next_multiple_of(threads.count()).min(total);
+    let (commitment, _) = session.format.trees();
+    let batches = Batches::new(leaves, commitment.shape(), commitment.commitment_len());
+    threads.map(runs, |n| {
+        Aggregator::new(session, role, n * total / runs..(n + 1) * total / runs).run(&batches)
     })
 }
 
@@ -146,7 +147,7 @@ impl<'a> Aggregator<'a> {
         Self { session, role, stride, folds, out }
     }
 
-    fn run(mut self, forest: &Forest) -> Aggregate {
+    fn run(mut self, batches: &Batches) -> Aggregate {
         let (session, repetitions) = (self.session, self.out.repetitions.clone());
         let format = &session.format;
         let sponges: Option<_> = repetitions.clone().map(|e| format.repetition_hash(e)).collect();
@@ -155,9 +156,9 @@ impl<'a> Aggregator<'a> {
             Collector::Hashed,
         );
         let mut shares = Secret::zeroed(PIECE * self.stride);
-        forest.leaves(repetitions, &mut |mut batch| {
+        batches.of_vectors(repetitions).for_each(|mut batch| {
             self.add_batch(&batch, &mut shares);
-            if batch.first + batch.count == session.cube.leaves() {
+            if batch.indices.end == session.cube.leaves() {
                 self.unfold();
                 self.correct();
                 self.commit_last(&mut batch);
@@ -190,12 +191,16 @@ impl<'a> Aggregator<'a> {
         start..start + len
     }
 
-    fn add_batch(&mut self, batch: &Leaves, shares: &mut [u8]) {
+    fn add_batch(&mut self, batch: &Batch, shares: &mut [u8]) {
         let (Session { format, protocol, .. }, stride) = (self.session, self.stride);
-        let (seed_len, run) = (self.session.seed_len(), batch.count.min(PIECE));
-        let shift = batch.count.ilog2();
-        let place =
-            |n: usize| (batch.vectors.start + (n >> shift), batch.first + (n & (batch.count - 1)));
+        let (seed_len, run) = (self.session.seed_len(), batch.indices.len().min(PIECE));
+        let shift = batch.indices.len().ilog2();
+        let place = |n: usize| {
+            (
+                batch.vectors.start + (n >> shift),
+                batch.indices.start + (n & (batch.indices.len() - 1)),
+            )
+        };
         for (piece, seeds) in batch.seeds.chunks(PIECE * seed_len).enumerate() {
             let count = seeds.len() / seed_len;
             let leaves: [_; PIECE] = core::array::from_fn(|n| {
@@ -302,12 +307,12 @@ impl<'a> Aggregator<'a> {
     }
 
     /// Commits to each last leaf again, now with its `aux`, where that is the convention.
-    fn commit_last(&mut self, batch: &mut Leaves) {
+    fn commit_last(&mut self, batch: &mut Batch) {
         let (session, seed_len) = (self.session, self.session.seed_len());
         if session.format.conventions().aux != Aux::Share {
             return;
         }
-        let vectors = batch.seeds.chunks_exact(batch.count * seed_len);
+        let vectors = batch.seeds.chunks_exact(batch.indices.len() * seed_len);
         let seeds: Vec<_> = vectors.map(|seeds| &seeds[seeds.len() - seed_len..]).collect();
         let (repetitions, len) = (batch.vectors.clone(), 2 * seed_len);
         let mut last = vec![0; seeds.len() * len];
@@ -318,10 +323,10 @@ impl<'a> Aggregator<'a> {
             &mut last,
         );
         ct::declassify_slice(&last, "a commitment hides what it binds");
-        let vectors = batch.commitments.chunks_exact_mut(batch.count * len);
+        let vectors = batch.commitments.chunks_exact_mut(batch.indices.len() * len);
         for ((repetition, commitments), last) in repetitions.zip(vectors).zip(last.chunks(len)) {
             if self.hidden(repetition) != Some(session.cube.last_leaf()) {
-                commitments[(batch.count - 1) * len..].copy_from_slice(last);
+                commitments[(batch.indices.len() - 1) * len..].copy_from_slice(last);
             }
         }
         self.out.last_commitments = last;

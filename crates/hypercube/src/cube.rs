@@ -47,7 +47,7 @@ impl Cube {
     }
 
     pub const fn shape(self, seed_len: usize) -> Shape {
-        Shape::uniform(seed_len, self.repetitions, self.depth())
+        Shape::of_row(seed_len, self.repetitions, self.repetitions * self.depth())
     }
 
     /// The shares that the protocol runs on in a repetition: the sum of all known leaves, then all

@@ -3,13 +3,13 @@
 use alloc::{vec, vec::Vec};
 use core::ops::Range;
 
+use mpcith_commit::Threads;
 use mpcith_field::small::Grid;
 use mpcith_field::{Secret, ct, dispatch};
 use mpcith_symmetric::keccak::Output;
 
 use crate::aggregate::Aggregate;
 use crate::format::leaf;
-use crate::threads::spread;
 use crate::{Announced, Broadcasts, Parties, SecondPhase, Session};
 
 /// The most parties that run at a time, unless one repetition has more.
@@ -45,9 +45,10 @@ impl Session {
         let shares: Vec<_> =
             aggregates.iter().flat_map(|run| run.shares.chunks_exact(layout.stride())).collect();
         let is_long = shares.len() * layout.share >= THREADED_BYTES;
-        let (total, threads) = (self.cube.repetitions, if is_long { self.threads() } else { 1 });
-        let together = (LANES / executions).clamp(1, total.div_ceil(threads));
-        spread(threads, total.div_ceil(together), |n| {
+        let (total, threads) =
+            (self.cube.repetitions, if is_long { self.threads() } else { Threads::ONE });
+        let together = (LANES / executions).clamp(1, total.div_ceil(threads.count()));
+        threads.map(total.div_ceil(together), |n| {
             let repetitions = n * together..total.min((n + 1) * together);
             let shares = &shares[scaled(&repetitions, executions)];
             let challenges = &challenges[scaled(&repetitions, layout.challenge)];

@@ -3,7 +3,7 @@
 use alloc::vec::Vec;
 use core::ops::Range;
 
-use mpcith_commit::{Leaves, VectorCommitment};
+use mpcith_commit::{Batch, Salt, VectorCommitment};
 use mpcith_symmetric::keccak::{Output, Sponge};
 
 /// A message, which is the concatenation of these parts.
@@ -63,7 +63,7 @@ pub trait Format: Send + Sync {
     fn conventions(&self) -> Conventions;
 
     /// The commitment to the leaves, and its salt.
-    fn trees(&self) -> (&dyn VectorCommitment, &[u8]);
+    fn trees(&self) -> (&dyn VectorCommitment, &Salt);
 
     /// Stretches the seed of each of `leaves` to a share.
     fn expand(&self, leaves: &[Leaf], seeds: &[u8], shares: Output);
@@ -76,7 +76,7 @@ pub trait Format: Send + Sync {
     }
 
     /// What stands for a batch of leaf commitments in the hashes, if not they themselves.
-    fn condense(&self, _leaves: &Leaves) -> Option<Vec<u8>> {
+    fn condense(&self, _leaves: &Batch) -> Option<Vec<u8>> {
         None
     }
 

@@ -5,7 +5,7 @@
 
 use alloc::{boxed::Box, sync::Arc, vec, vec::Vec};
 
-use mpcith_commit::{Ggm, HalfTree, Leaves, VectorCommitment};
+use mpcith_commit::{Batch, Ggm, HalfTree, Salt, VectorCommitment};
 use mpcith_field::Backend;
 use mpcith_symmetric::keccak::{Mode, Output, Part, Sponge};
 use mpcith_symmetric::prg::{Counter, Prg};
@@ -23,7 +23,7 @@ const BLOCK: usize = 32;
 const MAX_SEED_LEN: usize = 32;
 
 // A block that two batches share would be hashed as two, and so change the format.
-const _: () = assert!(Leaves::most_entries(MAX_SEED_LEN, TOGETHER) >= BLOCK);
+const _: () = assert!(Batch::most_leaves(MAX_SEED_LEN, TOGETHER) >= BLOCK);
 
 /// The byte that follows the tag.
 #[derive(Clone, Copy)]
@@ -67,7 +67,7 @@ pub struct Labelled {
     /// It has absorbed the tag.
     tagged: Sponge,
     trees: Box<dyn VectorCommitment>,
-    tree_salt: Vec<u8>,
+    tree_salt: Salt,
     prg: Prg,
 }
 
@@ -102,10 +102,10 @@ impl Labelled {
             digest_len: salt.len(),
             tagged,
             trees: match tree {
-                Tree::Ggm => Box::new(Ggm::salted(cube.shape(seed_len))),
-                Tree::Half => Box::new(HalfTree::new(cube.shape(seed_len))),
+                Tree::Ggm => Box::new(Ggm::new(cube.shape(seed_len)).with_backend(backend)),
+                Tree::Half => Box::new(HalfTree::new(cube.shape(seed_len)).with_backend(backend)),
             },
-            tree_salt: [&tag[..], &[Domain::Trees as u8]].concat(),
+            tree_salt: Salt::new(&[&tag[..], &[Domain::Trees as u8]].concat()),
             prg: Prg::new(backend, seed_len, Counter::Tweaked, &iv, layout.share),
         };
         Session { backend, cube, protocol, format: Box::new(format) }
@@ -139,7 +139,7 @@ impl Format for Labelled {
         }
     }
 
-    fn trees(&self) -> (&dyn VectorCommitment, &[u8]) {
+    fn trees(&self) -> (&dyn VectorCommitment, &Salt) {
         (&*self.trees, &self.tree_salt)
     }
 
@@ -160,8 +160,8 @@ impl Format for Labelled {
         );
     }
 
-    fn condense(&self, batch: &Leaves) -> Option<Vec<u8>> {
-        let starts = (batch.first..batch.first + batch.count).step_by(BLOCK);
+    fn condense(&self, batch: &Batch) -> Option<Vec<u8>> {
+        let starts = batch.indices.clone().step_by(BLOCK);
         let blocks = batch.vectors.clone().flat_map(|e| starts.clone().map(move |i| leaf(e, i)));
         Some(self.digests(Domain::Block, &blocks.collect::<Vec<_>>(), batch.commitments))
     }

@@ -28,7 +28,6 @@ mod protocol;
 mod rounds;
 #[doc(hidden)]
 mod signature;
-mod threads;
 
 #[doc(hidden)]
 pub use {

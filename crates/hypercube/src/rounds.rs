@@ -3,7 +3,7 @@
 
 use alloc::{boxed::Box, sync::Arc, vec::Vec};
 
-use mpcith_commit::{Committed, Opening};
+use mpcith_commit::{Decommitment, Opening, Roots, Threads};
 use mpcith_field::{Backend, Secret, ct};
 
 use crate::aggregate::{Aggregate, Role, aggregate};
@@ -33,14 +33,18 @@ pub struct Refused;
 
 impl Session {
     pub(crate) fn seed_len(&self) -> usize {
-        self.format.trees().0.shape().seed_len
+        self.format.trees().0.shape().seed_len()
+    }
+
+    pub(crate) fn threads(&self) -> Threads {
+        Threads::for_shape(self.format.trees().0.shape())
     }
 
     /// Round 1, from a root seed for each repetition. The witness is not checked.
     pub fn commit(self, roots: &[u8], witness: &[u8]) -> AfterRound1 {
         let (commitment, salt) = self.format.trees();
-        let trees = commitment.commit(self.backend, roots, salt);
-        let aggregates = aggregate(&self, &trees, Role::Prover { witness });
+        let trees = commitment.commit(Roots::new(roots), salt).expect("each tree has a root");
+        let aggregates = aggregate(&self, &*trees, Role::Prover { witness });
         AfterRound1 { session: self, trees, aggregates }
     }
 
@@ -61,9 +65,9 @@ impl Session {
         {
             return Err(Refused);
         }
-        let forest =
-            commitment.reconstruct(self.backend, salt, hidden, opening).or(Err(Refused))?;
-        let aggregates = aggregate(self, &forest, Role::Verifier { hidden, aux });
+        let leaves =
+            commitment.reconstruct(salt, &hidden.to_vec().into(), opening).or(Err(Refused))?;
+        let aggregates = aggregate(self, &*leaves, Role::Verifier { hidden, aux });
         Ok(Replay { session: self, aggregates, hidden: Hidden { leaves: hidden, announced } })
     }
 
@@ -103,7 +107,7 @@ impl Session {
 /// A prover who has committed to the leaves.
 pub struct AfterRound1 {
     session: Session,
-    trees: Committed,
+    trees: Box<dyn Decommitment>,
     aggregates: Vec<Aggregate>,
 }
 
@@ -129,7 +133,7 @@ impl AfterRound1 {
 /// A prover who has run the main parties.
 pub struct AfterRound3 {
     session: Session,
-    trees: Committed,
+    trees: Box<dyn Decommitment>,
     aux: Secret,
     last_commitments: Vec<u8>,
     challenges: Vec<u8>,
@@ -149,15 +153,12 @@ impl AfterRound3 {
     /// Round 5. It refuses anything but one existing leaf for each repetition.
     pub fn open(mut self, hidden: &[u32]) -> Result<Response, Refused> {
         let session = &self.session;
-        if !session.format.trees().0.fits(hidden) {
-            return Err(Refused);
-        }
-        let (mut opening, seeds) = self.trees.open_with_seeds(hidden);
+        let (mut opening, seeds) = self.trees.open(&hidden.to_vec().into()).or(Err(Refused))?;
         let announced = match session.format.conventions().announced {
             Announced::Sum => {
                 Vec::from_iter(self.executed.iter().map(|run| &run.sums[..])).concat()
             }
-            _ => session.announce(hidden, &seeds, &self.aux, &self.challenges),
+            _ => session.announce(hidden, seeds.as_bytes(), &self.aux, &self.challenges),
         };
         let (aux_len, len) = (session.protocol.layout().aux(), 2 * session.seed_len());
         for e in (0..hidden.len()).filter(|&e| session.withholds_aux(hidden[e])) {

@@ -83,8 +83,8 @@ fn record(scheme: Scheme, count: usize, seed: &[u8; 48], message: &[u8]) -> Stri
 #[allow(unused_variables, reason = "a build may hold no family")]
 pub fn leaves(scheme: Scheme) -> usize {
     #[cfg(feature = "vole")]
-    if let Some(set) = crate::families::vole::Parts::of(scheme) {
-        return set.engine(scheme.backend()).commitment.shape().leaves();
+    if let Some(set) = crate::families::faest::Parts::of(scheme) {
+        return set.version.trees.shape.leaves();
     }
     #[cfg(any(feature = "sdith", feature = "mirith"))]
     if let Some(set) = crate::hypercube::Figures::of(scheme) {

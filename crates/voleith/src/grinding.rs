@@ -1,68 +1,92 @@
-//! The last challenge, and the search for a counter that makes it an allowed one.
+//! Grinding: trying counters until the last challenge passes a proof of work, and its hidden leaves
+//! fit an opening.
 //!
-//! Everything here is public: the verifier can repeat the search.
+//! A forger pays for each try as the signer does, so the proof of work stands in for as many bits
+//! of the trees. Everything here is public: the verifier could repeat the search.
 
 use alloc::vec::Vec;
-use core::ops::Range;
 
-use mpcith_field::bits::{field, word_at};
+use mpcith_commit::{Shape, Threads, VectorCommitment};
+use mpcith_field::bits::word_at;
 use mpcith_symmetric::keccak::Sponge;
 
-use crate::engine::Engine;
+use crate::messages::{Counter, LastChallenge};
 
-/// The counters that are hashed in one call.
-pub(crate) const BATCH: u64 = 64;
+/// The counters that are tried in one call.
+pub const BATCH: usize = 64;
 
-/// `chall3` for one counter.
-pub(crate) fn challenge(engine: &Engine, prefix: &Sponge, counter: &[u8]) -> Vec<u8> {
-    let domain = [engine.transcript.chall3_domain()];
-    prefix.clone().absorb(counter).absorb(&domain).to_vec(engine.field().size())
+/// A counter with the challenge that it gives.
+pub type Candidate = (Counter, LastChallenge);
+
+/// FAEST.Sign (v2.0, Fig. 7.2), lines 19 to 26: the least counter that passes and fits.
+///
+/// `candidates` is the specification's proof of work. It lists, in order, those of the [`BATCH`]
+/// counters from the given one that pass it.
+///
+/// # Panics
+/// If none of the 2^32 counters will do, which [`ends_soon`] rules out.
+pub fn grind(
+    commitment: &dyn VectorCommitment,
+    candidates: impl Fn(Counter) -> Vec<Candidate> + Sync,
+) -> Candidate {
+    let shape = commitment.shape();
+    let fits = |(_, challenge): &Candidate| commitment.fits(&challenge.hidden(shape));
+    let attempt = |batch: usize| candidates(Counter((batch * BATCH) as u32)).into_iter().find(fits);
+    let batches = 1 << (u32::BITS - BATCH.ilog2());
+    Threads::for_shape(shape).find_first(batches, attempt).expect("a counter passes")
 }
 
-/// Whether the bits of `chall3` from `used` on, fewer than 64, are zero.
-#[inline]
-fn ends_in_zeros(chall3: &[u8], used: usize) -> bool {
-    word_at(chall3, chall3.len() - 8).leading_zeros() as usize >= 8 * chall3.len() - used
-}
+/// log2 of the most tries that a prover may expect. It has 2^32 counters, and so runs out of them
+/// with a chance of about `e^-256`.
+pub const MAX_TRIES_BITS: usize = 24;
 
-/// The leaves that `chall3` hides, if it has its zero bits.
-pub(crate) fn hidden_leaves(engine: &Engine, chall3: &[u8]) -> Option<Vec<u32>> {
-    let shape = engine.shape();
-    let leaf = |i: usize| field(chall3, shape.bits_before(i), shape.depth(i));
-    ends_in_zeros(chall3, shape.bits()).then(|| (0..shape.vectors).map(leaf).collect())
-}
+/// The choices of hidden leaves from which the chance that an opening fits is estimated.
+pub const SAMPLES: usize = 1 << 14;
 
-/// The smallest counter whose challenge has its zero bits and an opening that fits, with that
-/// challenge and its hidden leaves.
-pub(crate) fn search(engine: &Engine, prefix: &Sponge) -> (Vec<u8>, Vec<u8>, Vec<u32>) {
-    let counter = match engine.transcript.counter_len() {
-        0 => Vec::new(),
-        _ => first(engine, prefix).expect("a counter fits").to_le_bytes().into(),
-    };
-    let chall3 = challenge(engine, prefix, &counter);
-    let hidden = hidden_leaves(engine, &chall3).expect("the counter was found by this test");
-    (counter, chall3, hidden)
-}
-
-fn first(engine: &Engine, prefix: &Sponge) -> Option<u32> {
-    #[cfg(feature = "parallel")]
-    if engine.threads() > 1 {
-        return crate::parallel::first_counter(engine, prefix);
-    }
-    first_in(engine, prefix, 0..1 << 32)
-}
-
-/// `counters` starts and ends at multiples of [`BATCH`].
-pub(crate) fn first_in(engine: &Engine, prefix: &Sponge, counters: Range<u64>) -> Option<u32> {
-    let (size, used) = (engine.field().size(), engine.shape().bits());
-    let mut outputs = [[0; 32]; BATCH as usize];
-    counters.step_by(BATCH as usize).find_map(|first| {
-        prefix.finish_counters(first as u32, engine.transcript.chall3_domain(), &mut outputs);
-        let fits = |chall3: &[u8]| {
-            ends_in_zeros(chall3, used)
-                && hidden_leaves(engine, chall3)
-                    .is_some_and(|hidden| engine.commitment.fits(&hidden))
-        };
-        outputs.iter().position(|output| fits(&output[..size])).map(|i| first as u32 + i as u32)
+/// Whether a prover with `zero_bits` of work expects at most `2^MAX_TRIES_BITS` tries. That is judged
+/// from a fixed sample, which can take a few milliseconds.
+pub fn ends_soon(commitment: &dyn VectorCommitment, zero_bits: usize) -> bool {
+    // With fewer that fit, the estimate would be too rough to rely on.
+    const FEWEST_FITTING: usize = 16;
+    MAX_TRIES_BITS.checked_sub(zero_bits).is_some_and(|spare_bits| {
+        let needed = FEWEST_FITTING.max(SAMPLES >> spare_bits);
+        let samples = commitment.shape().samples().take(SAMPLES);
+        samples.filter(|hidden| commitment.fits(hidden)).nth(needed - 1).is_some()
     })
+}
+
+/// The proof of work on a hash: the challenge is λ bits of the hash of a prefix, the counter and a
+/// domain byte, and its bits that name no leaf must be zero. They are fewer than 64.
+pub struct ZeroBits {
+    /// It has absorbed a multiple of 8 bytes.
+    pub prefix: Sponge,
+    pub domain: u8,
+    pub shape: Shape,
+}
+
+impl ZeroBits {
+    /// Whether a challenge of λ bits passes (Fig. 7.2, line 21; Fig. 7.3, line 4).
+    #[inline]
+    pub fn are_zero(shape: Shape, challenge: &[u8]) -> bool {
+        let zero_bits = 8 * challenge.len() - shape.bits();
+        word_at(challenge, challenge.len() - 8).leading_zeros() as usize >= zero_bits
+    }
+
+    /// The challenge of one counter, or of none for a specification that does not grind.
+    pub fn challenge(&self, counter: Option<Counter>) -> LastChallenge {
+        let mut hash = self.prefix.clone();
+        if let Some(Counter(counter)) = counter {
+            hash.absorb(&counter.to_le_bytes());
+        }
+        LastChallenge(hash.absorb(&[self.domain]).to_vec(self.shape.seed_len()))
+    }
+
+    /// What [`grind`] asks for.
+    pub fn candidates(&self, Counter(first): Counter) -> Vec<Candidate> {
+        let mut outputs = [[0; 32]; BATCH];
+        self.prefix.finish_counters(first, self.domain, &mut outputs);
+        let challenges = outputs.iter().map(|output| &output[..self.shape.seed_len()]);
+        let passing = challenges.zip(0..).filter(|(bits, _)| Self::are_zero(self.shape, bits));
+        passing.map(|(bits, n)| (Counter(first + n), LastChallenge(bits.into()))).collect()
+    }
 }

@@ -1,51 +1,56 @@
-//! The VOLE-in-the-Head engine of `mpcith`.
+//! The steps of a VOLE-in-the-Head proof.
 //!
-//! The prover commits to seeds and folds them into a VOLE correlation (`vole`), shows that the
-//! correlation is consistent (`consistency`), commits to a witness with it, and proves a
-//! [`Statement`] by QuickSilver (`quicksilver`). A `transcript` says what is hashed into each
-//! challenge. The last challenge (`grinding`) says which seeds stay hidden.
+//! | Step | Prover | Verifier |
+//! |---|---|---|
+//! | commit to a VOLE | `Vole::commit` | `Vole::reconstruct` |
+//! | show that it is consistent | `VoleHash::respond` | `VoleHash::recompute` |
+//! | commit to a witness with it | `MaskedWitness::new` | `Correlation::commit_to` |
+//! | batch the constraints of a [`Statement`] | `zk_hash::batch` | the same |
+//! | prove them by QuickSilver | `quicksilver::prove` | `quicksilver::value_at_delta` |
+//! | find the last challenge | `grinding::grind` | |
+//!
+//! The steps know no scheme. A specification's sign and verify call them in its order, and have its
+//! hashes and its layout.
 //!
 //! Use it through `mpcith::proof`. What is hidden here serves that crate and may change.
 #![no_std]
 
 extern crate alloc;
-#[cfg(feature = "parallel")]
-extern crate std;
 
 mod check;
-mod consistency;
+#[doc(hidden)]
+mod columns;
+#[doc(hidden)]
+mod correlation;
 mod describe;
-mod engine;
-mod grinding;
-#[cfg(feature = "parallel")]
-mod parallel;
-mod prover;
-mod quicksilver;
-#[cfg(test)]
-mod soundness;
+#[doc(hidden)]
+pub mod grinding;
+#[doc(hidden)]
+pub mod messages;
+#[doc(hidden)]
+pub mod quicksilver;
 mod statement;
-mod threads;
-mod transcript;
+mod streams;
 mod values;
-mod verifier;
+#[doc(hidden)]
 mod vole;
-mod zk_hash;
+#[doc(hidden)]
+mod vole_hash;
+#[doc(hidden)]
+pub mod zk_hash;
 
 #[doc(hidden)]
 pub use check::{Unsatisfied, check};
 #[doc(hidden)]
-pub use consistency::CrtTables;
-#[doc(hidden)]
 pub use describe::{Changed, Described, Description};
-#[doc(hidden)]
-pub use engine::{Engine, InvalidProof};
-#[doc(hidden)]
-pub use prover::Precomputed;
 pub use statement::{Constraints, Statement};
-#[doc(hidden)]
-pub use threads::join;
-#[doc(hidden)]
-pub use transcript::{FaestV1, FaestV2, FaestV3, Transcript};
 #[doc(hidden)]
 pub use values::RowSums;
 pub use values::Values;
+#[doc(hidden)]
+pub use {
+    columns::Columns,
+    correlation::{Coefficient, Correlation, Party},
+    vole::{CommittedVole, Vole},
+    vole_hash::VoleHash,
+};

@@ -1,55 +1,61 @@
-//! QuickSilver of any degree `d` (FAEST v2.0, Fig. 6.23, is the case `d = 3`).
+//! QuickSilver of any degree `d`. ZK.OWFProve and ZK.OWFVerify (FAEST v2.0, Fig. 6.23) are the case
+//! `d = 3`.
 //!
-//! Every constraint is lifted to degree `d`. If all hold, their hash is a polynomial whose
-//! coefficient `d` is zero. The prover masks and reveals the others, and the verifier compares
-//! them with its own value at Δ.
+//! A specification batches its constraints into one commitment of degree `d`. If all hold, that is a
+//! polynomial whose coefficient `d` is zero. The prover masks and reveals the others, and the
+//! verifier compares them with its own value at Δ.
 
-use alloc::{vec, vec::Vec};
+use alloc::vec;
 
-use mpcith_field::ct;
-use mpcith_field::gf2::Element;
+use mpcith_field::gf2::{Element, Field};
+use mpcith_field::{Secret, ct};
 
-use crate::statement::Statement;
+use crate::messages::Coefficients;
 use crate::values::Values;
-use crate::zk_hash;
 
-/// The encodings of `ã_0` to `ã_(d-1)`, given `d - 1` masks.
-pub(crate) fn prove(
-    statement: &dyn Statement,
-    witness: &Values,
-    masks: &Values,
-    challenge: &[u8],
-) -> Vec<u8> {
-    let (field, size, degree) = (witness.field, witness.field.size(), masks.len() + 1);
-    let mut coefficients = zk_hash::batch(statement, witness, degree, challenge);
-    // Mask `j` is the polynomial `v*_j + u*_j·X`, and enters times `X^j`.
-    for p in 0..2 {
-        for (j, mask) in masks.plane(p).chunks_exact(size).enumerate() {
-            coefficients[j + p] += field.decode(mask);
+/// All constraints as one: the prover's `d` low coefficients, or the verifier's one value at Δ.
+pub struct Batched(pub Secret<Element>);
+
+/// OWFProve, lines 14 to 17: `ã_0` to `ã_(d-1)`, given `d - 1` masks.
+///
+/// Mask `j` is the polynomial `v*_j + u*_j·X`, and enters times `X^j`. The figure has `u*` and `v*`
+/// the other way round, which its own verifier would refuse.
+pub fn prove(Batched(mut polynomial): Batched, masks: &Values) -> Coefficients {
+    let (field, size) = (masks.field, masks.field.size());
+    for power in 0..2 {
+        for (j, coefficient) in masks.plane(power).chunks_exact(size).enumerate() {
+            polynomial[j + power] += field.decode(coefficient);
         }
     }
-    let mut encodings = vec![0; degree * size];
-    for (encoding, coefficient) in encodings.chunks_exact_mut(size).zip(coefficients.iter()) {
+    let mut encodings = vec![0; polynomial.len() * size];
+    for (encoding, coefficient) in encodings.chunks_exact_mut(size).zip(polynomial.iter()) {
         encoding.copy_from_slice(field.encode(coefficient));
     }
     ct::declassify_slice(&encodings, "masked; the proof holds or implies each coefficient");
-    encodings
+    Coefficients(encodings)
 }
 
-/// The `ã_0` that goes with the coefficients that were `sent`.
-pub(crate) fn constant_term(
-    statement: &dyn Statement,
-    witness: &Values,
-    masks: &Values,
-    challenge: &[u8],
-    sent: &[u8],
-) -> Element {
-    let (field, delta) = (witness.field, witness.delta());
-    let at_delta = |coefficients: &[u8]| {
-        let falling = coefficients.rchunks_exact(field.size());
-        falling.fold(Element::ZERO, |sum, next| field.mul(sum, delta) + field.decode(next))
-    };
-    zk_hash::batch(statement, witness, masks.len() + 1, challenge)[0]
-        + at_delta(masks.plane(0))
-        + field.mul(at_delta(sent), delta)
+/// OWFVerify, lines 10 and 14: `q̃`, the value that the prover's polynomial must have at Δ.
+pub fn value_at_delta(Batched(value): Batched, masks: &Values) -> Element {
+    value[0] + evaluate(masks.field, masks.plane(0), masks.delta())
+}
+
+/// OWFVerify, line 16: all coefficients, with the `ã_0` that makes those that were `sent` right.
+pub fn with_constant_term(batched: Batched, masks: &Values, sent: &Coefficients) -> Coefficients {
+    let (field, delta) = (masks.field, masks.delta());
+    let a0 = value_at_delta(batched, masks) + field.mul(evaluate(field, &sent.0, delta), delta);
+    Coefficients([field.encode(&a0), &sent.0].concat())
+}
+
+/// A polynomial at `point`, from the encodings of its coefficients, the lowest first.
+pub fn evaluate(field: Field, coefficients: &[u8], point: Element) -> Element {
+    let falling = coefficients.rchunks_exact(field.size());
+    falling.fold(Element::ZERO, |sum, next| field.mul(sum, point) + field.decode(next))
+}
+
+impl Coefficients {
+    /// What a proof holds if its verifier uses [`with_constant_term`].
+    pub fn without_constant_term(&self, field: Field) -> Self {
+        Self(self.0[field.size()..].into())
+    }
 }

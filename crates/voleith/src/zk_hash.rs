@@ -7,27 +7,29 @@
 use mpcith_field::Secret;
 use mpcith_field::gf2::{Element, Field, Horner};
 
+use crate::messages::BatchChallenge;
+use crate::quicksilver::Batched;
 use crate::statement::{Constraints, Sink, Statement};
 use crate::values::{Role, Values, power};
 
 /// The bytes of the challenge, `r_0 ‖ r_1 ‖ s ‖ t`, of which `t` has 64 bits.
-pub(crate) fn challenge_len(field: Field) -> usize {
+pub fn challenge_len(field: Field) -> usize {
     3 * field.size() + 8
 }
 
 /// ZKHash of all constraints at `degree`, without a mask: a prover's `degree` low coefficients, or a
 /// verifier's one value at Δ. The prover's top coefficient is zero if the constraints hold.
-pub(crate) fn batch(
+pub fn batch(
     statement: &dyn Statement,
     witness: &Values,
     degree: usize,
-    challenge: &[u8],
-) -> Secret<Element> {
+    challenge: &BatchChallenge,
+) -> Batched {
     let field = witness.field;
     let planes = if matches!(witness.role, Role::Prover) { degree } else { 1 };
 
     // Steps 2 to 5. Decoding pads `t` with zeros.
-    let mut parts = challenge.chunks(field.size()).map(|bytes| field.decode(bytes));
+    let mut parts = challenge.0.chunks(field.size()).map(|bytes| field.decode(bytes));
     let [r0, r1, s, t] = core::array::from_fn(|_| parts.next().expect("there are four"));
 
     // Steps 6 and 7.
@@ -40,7 +42,7 @@ pub(crate) fn batch(
     for (hash, &[h0, h1]) in hashes.iter_mut().zip(end.planes.iter()) {
         *hash = field.mul(r0, h0) + field.mul(r1, h1);
     }
-    hashes
+    Batched(hashes)
 }
 
 /// `h_0` and `h_1` of each plane of the constraints so far.

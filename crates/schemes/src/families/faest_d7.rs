@@ -4,36 +4,41 @@
 //! The statement is FAEST v3's without its constraint on two key bits, so every AES key is valid.
 //! The shorter witness pays exactly for the five more masks: signatures are as long as at degree 2.
 
-use mpcith_commit::Ggm;
-use mpcith_voleith::FaestV1;
-
-use super::vole::aes::{Aes, Version};
-use super::vole::{ONE_IV, OneTree, Set, one_tree, shape};
+use super::faest::aes::{self, Aes};
+use super::faest::{ManyTrees, ONE_IV, OneTree, Row, Set, Version};
 use crate::algorithm::parameter_sets;
 
-const AES: Aes = Aes::plain(Version::D7, 128);
-
-/// From τ.
-const fn faest(tau: usize) -> Set<Ggm, FaestV1, Aes> {
-    Set(Ggm::faest_v1(shape(128, tau, 0)), FaestV1::Specified, AES)
+const fn faest(row: ManyTrees) -> Set<Aes> {
+    Set { version: Version::v1(row), function: Aes::plain(aes::Version::D7, row.lambda) }
 }
 
-/// From τ, the grinding bits and the most nodes of an opening.
-const fn faester(tau: usize, w: usize, t_open: usize) -> OneTree<Aes> {
-    one_tree(128, tau, w, t_open, AES)
+const fn faester(row: OneTree) -> Set<Aes> {
+    Set { version: Version::one_tree(row), function: Aes::plain(aes::Version::D7, row.lambda) }
 }
 
 parameter_sets! {
-    rows: dyn super::vole::Row,
+    rows: dyn Row,
     {
         family: "faest-d7",
         assumption: "AES is a one-way function",
         oid: Provisional(6),
         precomputes: true,
         signed_message: MessageFirst,
-        Faest128s("faest-d7-128s", 1, level 1, Research, ONE_IV, faest(11)),
-        Faest128f("faest-d7-128f", 2, level 1, Research, ONE_IV, faest(16)),
-        Faester128s("faester-d7-128s", 3, level 1, Research, ONE_IV, faester(11, 7, 102)),
-        Faester128f("faester-d7-128f", 4, level 1, Research, ONE_IV, faester(16, 8, 110)),
+        Faest128s {
+            name: "faest-d7-128s", number: 1, level: 1, status: Research, caveat: ONE_IV,
+            parameters: faest(ManyTrees { lambda: 128, tau: 11 }),
+        },
+        Faest128f {
+            name: "faest-d7-128f", number: 2, level: 1, status: Research, caveat: ONE_IV,
+            parameters: faest(ManyTrees { lambda: 128, tau: 16 }),
+        },
+        Faester128s {
+            name: "faester-d7-128s", number: 3, level: 1, status: Research, caveat: ONE_IV,
+            parameters: faester(OneTree { lambda: 128, tau: 11, w_grind: 7, t_open: 102 }),
+        },
+        Faester128f {
+            name: "faester-d7-128f", number: 4, level: 1, status: Research, caveat: ONE_IV,
+            parameters: faester(OneTree { lambda: 128, tau: 16, w_grind: 8, t_open: 110 }),
+        },
     }
 }

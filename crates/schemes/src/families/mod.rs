@@ -3,6 +3,8 @@
 use crate::Scheme;
 
 // VOLE-in-the-Head.
+#[cfg(feature = "vole")]
+pub(crate) mod faest;
 #[cfg(feature = "faest-d7")]
 pub mod faest_d7;
 #[cfg(feature = "faest-ht")]
@@ -19,8 +21,6 @@ pub mod faester;
 pub mod kumquat;
 #[cfg(feature = "mandarain")]
 pub mod mandarain;
-#[cfg(feature = "vole")]
-pub(crate) mod vole;
 
 // Hypercube MPC-in-the-Head.
 #[cfg(any(feature = "sdith", feature = "mirith"))]
@@ -30,6 +30,9 @@ pub mod hypercube;
 pub mod mirith;
 #[cfg(feature = "sdith")]
 pub mod sdith;
+
+#[cfg(all(test, feature = "all-families"))]
+mod commitment_laws;
 
 /// The `SETS` of every family, in the order in which [`Scheme::all`] gives them.
 pub(crate) const REGISTRY: &[&[Scheme]] = &[
@@ -57,9 +60,9 @@ pub(crate) const REGISTRY: &[&[Scheme]] = &[
     mirith::SETS,
 ];
 
-/// The `ROWS` of the VOLE engine's families.
+/// The `ROWS` of FAEST and its relatives.
 #[cfg(feature = "vole")]
-const VOLE_ROWS: &[crate::algorithm::Table<dyn vole::Row>] = &[
+const FAEST_ROWS: &[crate::algorithm::Table<dyn faest::Row>] = &[
     #[cfg(feature = "faest-v2")]
     faest_v2::ROWS,
     #[cfg(feature = "faest-v3")]

@@ -2,7 +2,7 @@
 
 use super::{Constraints, Values};
 use crate::Backend;
-use crate::families::vole::aes::{Aes, Version};
+use crate::families::faest::aes::{Aes, Version};
 
 const AES: Aes = Aes::plain(Version::D7, 128);
 /// One for each witness bit, two for each S-box of the key schedule, and 16 for each two rounds.

@@ -97,12 +97,14 @@ pub use mpcith_voleith::Statement;
 /// ```
 #[doc(inline)]
 pub use mpcith_voleith::Values;
+use mpcith_voleith::messages::Witness;
 use mpcith_voleith::{Changed, Described, Description, Unsatisfied, check};
 pub use parameters::{Commitment, Level, Parameters};
 use parameters::{HEADER_LEN, VERSION};
 use signature::rand_core::TryCryptoRng;
 
 use crate::coins;
+use crate::families::faest::strings::{Mu, SignerCoins};
 
 /// The highest degree of a constraint. A forger gains a factor of the degree, so at most 4 bits.
 pub const MAX_DEGREE: usize = 16;
@@ -184,9 +186,10 @@ impl Parameters {
         entropy: &[u8],
     ) -> Result<Vec<u8>, Error> {
         let mu = self.mu(admitted, context);
-        let body = self.with_engine(admitted.witness_len, admitted.degree, |engine| {
-            admitted.run(|statement| engine.prove(statement, witness, &mu, witness, entropy))
-        })?;
+        let coins = SignerCoins { key: witness, rho: entropy };
+        let faest = self.faest(admitted.witness_len, admitted.degree);
+        let witness = Witness(witness.into());
+        let body = admitted.run(|statement| faest.sign(statement, &witness, &mu, coins))?;
         Ok([&self.header()[..], &body].concat())
     }
 
@@ -204,17 +207,16 @@ impl Parameters {
         proof: &[u8],
     ) -> Result<(), Error> {
         let admitted = self.admit(statement)?;
-        self.with_engine(admitted.witness_len, admitted.degree, |engine| {
-            let (expected, found) = (HEADER_LEN + engine.proof_len(), proof.len());
-            match proof.split_first_chunk::<HEADER_LEN>() {
-                Some(([version, ..], _)) if *version != VERSION => Err(Error::UnknownVersion),
-                Some((header, _)) if *header != self.header() => Err(Error::OtherParameters),
-                Some((_, body)) if found == expected => admitted
-                    .run(|statement| engine.verify(statement, &self.mu(&admitted, context), body))?
-                    .or(Err(Error::InvalidProof)),
-                _ => Err(Error::ProofLength { expected, found }),
-            }
-        })
+        let faest = self.faest(admitted.witness_len, admitted.degree);
+        let (expected, found) = (HEADER_LEN + faest.layout().len(), proof.len());
+        match proof.split_first_chunk::<HEADER_LEN>() {
+            Some(([version, ..], _)) if *version != VERSION => Err(Error::UnknownVersion),
+            Some((header, _)) if *header != self.header() => Err(Error::OtherParameters),
+            Some((_, body)) if found == expected => admitted
+                .run(|statement| faest.verify(statement, &self.mu(&admitted, context), body))?
+                .or(Err(Error::InvalidProof)),
+            _ => Err(Error::ProofLength { expected, found }),
+        }
     }
 
     /// The length in bytes of every proof of `statement`.
@@ -223,7 +225,7 @@ impl Parameters {
     /// If the statement is outside the caps.
     pub fn proof_len(&self, statement: &dyn Statement) -> Result<usize, Error> {
         let Admitted { witness_len, degree, .. } = self.admit(statement)?;
-        Ok(HEADER_LEN + self.with_engine(witness_len, degree, |engine| engine.proof_len()))
+        Ok(HEADER_LEN + self.faest(witness_len, degree).layout().len())
     }
 
     /// Hashes the statement, and holds it to the caps.
@@ -242,16 +244,15 @@ impl Parameters {
     }
 
     /// What takes the place of FAEST's hash of the public key and the message.
-    fn mu(&self, statement: &Admitted, context: &[u8]) -> Vec<u8> {
+    fn mu(&self, statement: &Admitted, context: &[u8]) -> Mu {
         let mut mu = vec![0; 2 * self.field().size()];
         Sponge::new(self.field().backend(), Mode::SHAKE256)
             .absorb(b"mpcith proof")
             .absorb(&self.header())
             .absorb(&statement.described.description().digest)
-            .absorb(&(context.len() as u64).to_le_bytes())
-            .absorb(context)
+            .absorb_framed(&[context])
             .finish(&mut mu);
-        mu
+        Mu(mu)
     }
 }
 

@@ -1,25 +1,16 @@
 //! The choices that a proof is made under, and their limits.
 
-use alloc::vec;
-
-use mpcith_commit::{Bavc, Ggm, HalfTree, Shape, VectorCommitment};
-use mpcith_symmetric::keccak::{Mode, Sponge};
-use mpcith_voleith::{Engine, FaestV2};
+use mpcith_commit::Shape;
+use mpcith_voleith::grinding::{MAX_TRIES_BITS, ends_soon};
 
 use super::{Error, Field};
 use crate::Backend;
-use crate::families::vole::shape;
+use crate::families::faest::sign::Faest;
+use crate::families::faest::trees::shape;
+use crate::families::faest::{OneTree, Trees, Version};
 
 pub(super) const VERSION: u8 = 1;
 pub(super) const HEADER_LEN: usize = 7;
-
-/// log2 of the most tries that a prover may expect. It has 2^32 counters, and so runs out of them
-/// with a chance of about `e^-256`.
-const MAX_TRIES_BITS: usize = 24;
-/// The challenges from which the chance that an opening fits is estimated.
-pub const SAMPLES: usize = 1 << 14;
-/// With fewer that fit, the estimate would be too rough to rely on.
-const FEWEST_FITTING: usize = 16;
 
 /// A NIST security category. It sets λ, the bits of a seed and of a field element.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -165,31 +156,14 @@ impl Parameters {
         if self.t_open > 2 * asked {
             return Err(Error::OpeningTooLong);
         }
-        if self.commitment == Commitment::Bavc {
-            let needed = FEWEST_FITTING.max(SAMPLES >> (MAX_TRIES_BITS - self.w));
-            let mut fitting = self.opening_sizes().filter(|&nodes| nodes <= self.t_open);
-            fitting.nth(needed - 1).ok_or(Error::TooMuchGrinding)?;
+        if !ends_soon(&*self.trees().commitment(self.field().backend()), self.w) {
+            return Err(Error::TooMuchGrinding);
         }
         Ok(self)
     }
 
     pub(super) fn shape(&self) -> Shape {
         shape(self.level.bits(), self.tau, self.w)
-    }
-
-    /// The nodes that an interleaved tree of this shape opens for each of [`SAMPLES`] challenges,
-    /// which are always the same.
-    pub(super) fn opening_sizes(&self) -> impl Iterator<Item = usize> + use<> {
-        let shape = self.shape();
-        let mut stream = Sponge::new(self.field().backend(), Mode::SHAKE128).reader();
-        let (mut bytes, mut hidden) = (vec![[0; 2]; self.tau], vec![0; self.tau]);
-        (0..SAMPLES).map(move |_| {
-            stream.read(bytes.as_flattened_mut());
-            for (i, leaf) in hidden.iter_mut().enumerate() {
-                *leaf = u32::from(u16::from_le_bytes(bytes[i])) % (1 << shape.depth(i));
-            }
-            Bavc::nodes_needed(shape, &hidden)
-        })
     }
 
     /// The start of a proof.
@@ -203,19 +177,18 @@ impl Parameters {
         [VERSION, seed_len as u8, commitment, self.tau as u8, self.w as u8, low, high]
     }
 
-    pub(super) fn with_engine<T>(
-        &self,
-        witness_len: usize,
-        degree: usize,
-        work: impl FnOnce(Engine) -> T,
-    ) -> T {
-        let commitment: &dyn VectorCommitment = match self.commitment {
-            Commitment::Ggm => &Ggm::salted(self.shape()),
-            Commitment::Bavc => &Bavc::faest_em(self.shape(), self.t_open),
-            Commitment::HalfTree => &HalfTree::new(self.shape()),
-        };
-        let backend = self.field().backend();
-        work(Engine { backend, commitment, transcript: &FaestV2, label: "", witness_len, degree })
+    fn trees(&self) -> Trees {
+        let Self { level, tau, w: w_grind, t_open, .. } = *self;
+        match self.commitment {
+            Commitment::Ggm => Trees::ggm(self.shape()),
+            Commitment::Bavc => Trees::em(OneTree { lambda: level.bits(), tau, w_grind, t_open }),
+            Commitment::HalfTree => Trees::half(self.shape()),
+        }
+    }
+
+    /// After its header, a proof is a signature of FAEST v2 over these trees.
+    pub(super) fn faest(&self, witness_len: usize, degree: usize) -> Faest<'static> {
+        Faest::new(Version::v2(self.trees()), "", self.field().backend(), witness_len, degree)
     }
 }
 

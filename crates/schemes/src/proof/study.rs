@@ -2,14 +2,17 @@
 
 use alloc::{sync::Arc, vec::Vec};
 
+use mpcith_commit::Bavc;
 use mpcith_field::Secret;
 use mpcith_symmetric::keccak::{Mode, Sponge};
+pub use mpcith_voleith::grinding::SAMPLES;
+use mpcith_voleith::messages::Witness;
 
 use super::parameters::HEADER_LEN;
-pub use super::parameters::SAMPLES;
 use super::{Commitment, Constraints, Error, Parameters, Statement, Values};
 use crate::Scheme;
-use crate::families::vole::Parts;
+use crate::families::faest::Parts;
+use crate::families::faest::strings::SignerCoins;
 
 /// The row of a registered VOLE-in-the-Head set.
 #[derive(Clone, Copy, Debug)]
@@ -26,14 +29,14 @@ pub struct Row {
 impl Row {
     /// `None` for the schemes of other engines.
     pub fn of(scheme: Scheme) -> Option<Self> {
-        let engine = Parts::of(scheme)?.engine(scheme.backend());
-        let (commitment, shape) = (engine.commitment, engine.commitment.shape());
+        let Parts { version, function, .. } = Parts::of(scheme)?;
+        let (shape, lambda) = (version.trees.shape, 8 * version.trees.shape.seed_len());
         Some(Self {
-            lambda: 8 * shape.seed_len,
-            tau: shape.vectors,
-            w: 8 * shape.seed_len - shape.bits(),
-            t_open: (commitment.trees() == 1).then(|| commitment.nodes_len() / shape.seed_len),
-            degree: engine.degree,
+            lambda,
+            tau: shape.vectors(),
+            w: lambda - shape.bits(),
+            t_open: version.trees.t_open,
+            degree: function.dimensions().degree,
         })
     }
 }
@@ -46,8 +49,9 @@ pub fn leaves(parameters: &Parameters) -> usize {
 /// For each T_open from zero on, the share of challenges whose opening fits it, in the sample by
 /// which [`Parameters::bavc`] judges. It ends at the first that all fit.
 pub fn fitting_shares(parameters: &Parameters) -> Vec<f64> {
-    let mut counts = Vec::new();
-    for nodes in parameters.opening_sizes() {
+    let (shape, mut counts) = (parameters.shape(), Vec::new());
+    for hidden in shape.samples().take(SAMPLES) {
+        let nodes = Bavc::nodes_needed(shape, &hidden);
         counts.resize(counts.len().max(nodes + 1), 0);
         counts[nodes] += 1;
     }
@@ -61,7 +65,7 @@ pub fn fitting_shares(parameters: &Parameters) -> Vec<f64> {
 /// A statement and its witness, to be sized and timed at any point.
 pub struct Workload {
     statement: Arc<dyn Statement>,
-    witness: Secret,
+    witness: Witness,
     degree: usize,
 }
 
@@ -89,7 +93,7 @@ impl Workload {
         let parts = Parts::of(scheme)?;
         let mut coins = Sponge::new(scheme.backend(), Mode::SHAKE128).reader();
         let (statement, witness) = parts.instance(scheme.backend(), &mut |out| coins.read(out));
-        Some(Self { statement, witness, degree: parts.engine(scheme.backend()).degree })
+        Some(Self { statement, witness, degree: parts.function.dimensions().degree })
     }
 
     /// A statement of these dimensions with one constraint per byte, if they are within the caps.
@@ -97,11 +101,11 @@ impl Workload {
         super::check_witness_len(witness_len)?;
         let degree = super::proof_degree(degree)?;
         let statement = Arc::new(StandIn { witness_len, degree });
-        Ok(Self { statement, witness: Secret::zeroed(witness_len), degree })
+        Ok(Self { statement, witness: Witness(Secret::zeroed(witness_len)), degree })
     }
 
     pub fn witness_len(&self) -> usize {
-        self.witness.len()
+        self.witness.0.len()
     }
 
     pub fn degree(&self) -> usize {
@@ -110,7 +114,7 @@ impl Workload {
 
     /// What [`Parameters::proof_len`] gives for a statement of these dimensions.
     pub fn proof_len(&self, parameters: &Parameters) -> usize {
-        HEADER_LEN + parameters.with_engine(self.witness_len(), self.degree, |e| e.proof_len())
+        HEADER_LEN + parameters.faest(self.witness_len(), self.degree).layout().len()
     }
 
     /// The length in the papers' formats, which have no header, and no counter unless they grind.
@@ -122,16 +126,14 @@ impl Workload {
     /// A signature of `message`, made as a scheme would: without hashing or checking the statement.
     /// Its last four bytes are the counter, which is one less than the tries.
     pub fn sign(&self, parameters: &Parameters, message: u32) -> Vec<u8> {
-        parameters.with_engine(self.witness_len(), self.degree, |engine| {
-            let mu = engine.mu(&[], &[&message.to_le_bytes()]);
-            engine.prove(&*self.statement, &self.witness, &mu, &[], &[])
-        })
+        let faest = parameters.faest(self.witness_len(), self.degree);
+        let mu = faest.hashes.mu(&[], &[&message.to_le_bytes()]);
+        faest.sign(&*self.statement, &self.witness, &mu, SignerCoins { key: &[], rho: &[] })
     }
 
     pub fn verify(&self, parameters: &Parameters, message: u32, signature: &[u8]) -> bool {
-        parameters.with_engine(self.witness_len(), self.degree, |engine| {
-            let mu = engine.mu(&[], &[&message.to_le_bytes()]);
-            engine.verify(&*self.statement, &mu, signature).is_ok()
-        })
+        let faest = parameters.faest(self.witness_len(), self.degree);
+        let mu = faest.hashes.mu(&[], &[&message.to_le_bytes()]);
+        faest.verify(&*self.statement, &mu, signature).is_ok()
     }
 }

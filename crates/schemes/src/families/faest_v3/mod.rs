@@ -5,14 +5,18 @@
 //! `faest-rs`; NIST's own round-3 files have not been compared. Its IV depends on the message, so
 //! it cannot precompute.
 
+mod crt;
+mod residues;
+mod tables;
 #[cfg(test)]
 mod tests;
 
-use mpcith_commit::Bavc;
-use mpcith_voleith::{CrtTables, FaestV3};
+use tables::CrtTables;
 
-use super::vole::aes::{Aes, Version};
-use super::vole::{Set, shape};
+use super::faest::aes::{self, Aes};
+use super::faest::hashes::Transcript;
+use super::faest::trees::shape;
+use super::faest::{OneTree, Row, Set, Trees, Version};
 use crate::algorithm::parameter_sets;
 
 const CAVEAT: Option<&str> =
@@ -39,37 +43,78 @@ static CRT_256F: CrtTables = tables!(lambda: 256, tau: 33, w_grind: 8, gates: 70
 static CRT_EM_192S: CrtTables = tables!(lambda: 192, tau: 16, w_grind: 8, gates: 504);
 static CRT_EM_192F: CrtTables = tables!(lambda: 192, tau: 25, w_grind: 8, gates: 504);
 
-/// From the matrices and the most nodes of an opening.
-const fn aes(tables: &'static CrtTables, t_open: usize) -> Set<Bavc, FaestV3, Aes> {
-    let function = Aes::plain(Version::V3, 8 * tables.shape().seed_len);
-    Set(Bavc::faest_v3(tables.shape(), t_open), FaestV3(tables), function)
+/// Stops the compiler if a row's vectors are not those of its tables.
+const fn version(trees: Trees, tables: &'static CrtTables) -> Version<'static> {
+    let (ours, theirs) = (trees.shape, tables.shape());
+    assert!(ours.vectors() == theirs.vectors() && ours.bits() == theirs.bits());
+    Version { transcript: Transcript::V3, trees, consistency: tables }
 }
 
-/// [`aes`] for Even-Mansour.
-const fn em(tables: &'static CrtTables, t_open: usize) -> Set<Bavc, FaestV3, Aes> {
-    let function = Aes::even_mansour(Version::V3, 8 * tables.shape().seed_len);
-    Set(Bavc::faest_em(tables.shape(), t_open), FaestV3(tables), function)
+const fn aes(row: OneTree, tables: &'static CrtTables) -> Set<Aes> {
+    let function = Aes::plain(aes::Version::V3, row.lambda);
+    Set { version: version(Trees::v3(row), tables), function }
+}
+
+const fn em(row: OneTree, tables: &'static CrtTables) -> Set<Aes> {
+    let function = Aes::even_mansour(aes::Version::V3, row.lambda);
+    Set { version: version(Trees::em(row), tables), function }
 }
 
 parameter_sets! {
-    rows: dyn super::vole::Row,
+    rows: dyn Row,
     {
         family: "faest-v3",
         assumption: "AES is a one-way function",
         oid: Provisional(3),
         precomputes: false,
         signed_message: MessageFirst,
-        Faest128s("faest-v3-128s", 1, level 1, Candidate, CAVEAT, aes(&CRT_128S, 102)),
-        Faest128f("faest-v3-128f", 2, level 1, Candidate, CAVEAT, aes(&CRT_128F, 108)),
-        Faest192s("faest-v3-192s", 3, level 3, Candidate, CAVEAT, aes(&CRT_192S, 162)),
-        Faest192f("faest-v3-192f", 4, level 3, Candidate, CAVEAT, aes(&CRT_192F, 163)),
-        Faest256s("faest-v3-256s", 5, level 5, Candidate, CAVEAT, aes(&CRT_256S, 225)),
-        Faest256f("faest-v3-256f", 6, level 5, Candidate, CAVEAT, aes(&CRT_256F, 229)),
-        FaestEm128s("faest-v3-em-128s", 7, level 1, Candidate, CAVEAT, em(&CRT_128S, 103)),
-        FaestEm128f("faest-v3-em-128f", 8, level 1, Candidate, CAVEAT, em(&CRT_128F, 105)),
-        FaestEm192s("faest-v3-em-192s", 9, level 3, Candidate, CAVEAT, em(&CRT_EM_192S, 162)),
-        FaestEm192f("faest-v3-em-192f", 10, level 3, Candidate, CAVEAT, em(&CRT_EM_192F, 171)),
-        FaestEm256s("faest-v3-em-256s", 11, level 5, Candidate, CAVEAT, em(&CRT_256S, 218)),
-        FaestEm256f("faest-v3-em-256f", 12, level 5, Candidate, CAVEAT, em(&CRT_256F, 229)),
+        Faest128s {
+            name: "faest-v3-128s", number: 1, level: 1, status: Candidate, caveat: CAVEAT,
+            parameters: aes(OneTree { lambda: 128, tau: 11, w_grind: 7, t_open: 102 }, &CRT_128S),
+        },
+        Faest128f {
+            name: "faest-v3-128f", number: 2, level: 1, status: Candidate, caveat: CAVEAT,
+            parameters: aes(OneTree { lambda: 128, tau: 17, w_grind: 8, t_open: 108 }, &CRT_128F),
+        },
+        Faest192s {
+            name: "faest-v3-192s", number: 3, level: 3, status: Candidate, caveat: CAVEAT,
+            parameters: aes(OneTree { lambda: 192, tau: 16, w_grind: 12, t_open: 162 }, &CRT_192S),
+        },
+        Faest192f {
+            name: "faest-v3-192f", number: 4, level: 3, status: Candidate, caveat: CAVEAT,
+            parameters: aes(OneTree { lambda: 192, tau: 24, w_grind: 8, t_open: 163 }, &CRT_192F),
+        },
+        Faest256s {
+            name: "faest-v3-256s", number: 5, level: 5, status: Candidate, caveat: CAVEAT,
+            parameters: aes(OneTree { lambda: 256, tau: 22, w_grind: 6, t_open: 225 }, &CRT_256S),
+        },
+        Faest256f {
+            name: "faest-v3-256f", number: 6, level: 5, status: Candidate, caveat: CAVEAT,
+            parameters: aes(OneTree { lambda: 256, tau: 33, w_grind: 8, t_open: 229 }, &CRT_256F),
+        },
+        FaestEm128s {
+            name: "faest-v3-em-128s", number: 7, level: 1, status: Candidate, caveat: CAVEAT,
+            parameters: em(OneTree { lambda: 128, tau: 11, w_grind: 7, t_open: 103 }, &CRT_128S),
+        },
+        FaestEm128f {
+            name: "faest-v3-em-128f", number: 8, level: 1, status: Candidate, caveat: CAVEAT,
+            parameters: em(OneTree { lambda: 128, tau: 17, w_grind: 8, t_open: 105 }, &CRT_128F),
+        },
+        FaestEm192s {
+            name: "faest-v3-em-192s", number: 9, level: 3, status: Candidate, caveat: CAVEAT,
+            parameters: em(OneTree { lambda: 192, tau: 16, w_grind: 8, t_open: 162 }, &CRT_EM_192S),
+        },
+        FaestEm192f {
+            name: "faest-v3-em-192f", number: 10, level: 3, status: Candidate, caveat: CAVEAT,
+            parameters: em(OneTree { lambda: 192, tau: 25, w_grind: 8, t_open: 171 }, &CRT_EM_192F),
+        },
+        FaestEm256s {
+            name: "faest-v3-em-256s", number: 11, level: 5, status: Candidate, caveat: CAVEAT,
+            parameters: em(OneTree { lambda: 256, tau: 22, w_grind: 6, t_open: 218 }, &CRT_256S),
+        },
+        FaestEm256f {
+            name: "faest-v3-em-256f", number: 12, level: 5, status: Candidate, caveat: CAVEAT,
+            parameters: em(OneTree { lambda: 256, tau: 33, w_grind: 8, t_open: 229 }, &CRT_256F),
+        },
     }
 }

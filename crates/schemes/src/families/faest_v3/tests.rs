@@ -10,7 +10,7 @@ use std::path::Path;
 use serde_json::Value;
 
 use crate::Scheme;
-use crate::families::vole::tests::{shared_file, unhex};
+use crate::families::faest::tests::{shared_file, unhex};
 
 /// Only the gates were taken from the model's tables. The rest of them is found again.
 #[test]

@@ -3,6 +3,7 @@
 //! The public items serve `mpcith-sign params` and the tests, and are no stable interface.
 
 mod keys;
+pub(crate) mod node_hash;
 #[cfg(test)]
 #[allow(dead_code, reason = "each family uses a part")]
 pub(crate) mod tests;

@@ -7,41 +7,116 @@ mod tests;
 
 use mq::Mq;
 
-use super::vole::{ONE_IV, OneTree, one_tree};
+use super::faest::{ONE_IV, OneTree, Row, Set, Version};
 use crate::algorithm::parameter_sets;
 
 const SMALL: Option<&str> =
     Some("with free memory, solving its system takes 7 to 12 bits less than its NIST level");
 
-/// From the unknowns, λ, τ, the grinding bits and the most nodes of an opening.
-const fn gf2(n: usize, lambda: usize, tau: usize, w: usize, t_open: usize) -> OneTree<Mq> {
-    one_tree(lambda, tau, w, t_open, Mq::gf2(lambda, n))
+/// The size of a quadratic system.
+struct System {
+    unknowns: usize,
 }
 
-/// [`gf2`] over GF(2^8).
-const fn gf256(n: usize, lambda: usize, tau: usize, w: usize, t_open: usize) -> OneTree<Mq> {
-    one_tree(lambda, tau, w, t_open, Mq::gf256(lambda, n))
+const fn gf2(System { unknowns }: System, row: OneTree) -> Set<Mq> {
+    Set { version: Version::one_tree(row), function: Mq::gf2(row.lambda, unknowns) }
+}
+
+const fn gf256(System { unknowns }: System, row: OneTree) -> Set<Mq> {
+    Set { version: Version::one_tree(row), function: Mq::gf256(row.lambda, unknowns) }
 }
 
 parameter_sets! {
-    rows: dyn super::vole::Row,
+    rows: dyn Row,
     {
         family: "kumquat",
         assumption: "random multivariate quadratic systems are hard to solve",
         oid: Provisional(8),
         precomputes: true,
         signed_message: MessageFirst,
-        KuMQuat2_128s("kumquat-2-128s", 1, level 1, Weak, SMALL, gf2(152, 128, 11, 7, 99)),
-        KuMQuat2_128f("kumquat-2-128f", 2, level 1, Weak, SMALL, gf2(152, 128, 16, 4, 102)),
-        KuMQuat2_192s("kumquat-2-192s", 3, level 3, Weak, SMALL, gf2(224, 192, 16, 8, 181)),
-        KuMQuat2_192f("kumquat-2-192f", 4, level 3, Weak, SMALL, gf2(224, 192, 24, 8, 182)),
-        KuMQuat2_256s("kumquat-2-256s", 5, level 5, Research, ONE_IV, gf2(320, 256, 22, 6, 248)),
-        KuMQuat2_256f("kumquat-2-256f", 6, level 5, Research, ONE_IV, gf2(320, 256, 32, 8, 247)),
-        KuMQuat256_128s("kumquat-256-128s", 7, level 1, Research, ONE_IV, gf256(48, 128, 11, 7, 100)),
-        KuMQuat256_128f("kumquat-256-128f", 8, level 1, Research, ONE_IV, gf256(48, 128, 16, 4, 108)),
-        KuMQuat256_192s("kumquat-256-192s", 9, level 3, Research, ONE_IV, gf256(72, 192, 16, 8, 184)),
-        KuMQuat256_192f("kumquat-256-192f", 10, level 3, Research, ONE_IV, gf256(72, 192, 24, 8, 164)),
-        KuMQuat256_256s("kumquat-256-256s", 11, level 5, Research, ONE_IV, gf256(96, 256, 22, 6, 244)),
-        KuMQuat256_256f("kumquat-256-256f", 12, level 5, Research, ONE_IV, gf256(96, 256, 32, 8, 244)),
+        KuMQuat2_128s {
+            name: "kumquat-2-128s", number: 1, level: 1, status: Weak, caveat: SMALL,
+            parameters: gf2(
+                System { unknowns: 152 },
+                OneTree { lambda: 128, tau: 11, w_grind: 7, t_open: 99 },
+            ),
+        },
+        KuMQuat2_128f {
+            name: "kumquat-2-128f", number: 2, level: 1, status: Weak, caveat: SMALL,
+            parameters: gf2(
+                System { unknowns: 152 },
+                OneTree { lambda: 128, tau: 16, w_grind: 4, t_open: 102 },
+            ),
+        },
+        KuMQuat2_192s {
+            name: "kumquat-2-192s", number: 3, level: 3, status: Weak, caveat: SMALL,
+            parameters: gf2(
+                System { unknowns: 224 },
+                OneTree { lambda: 192, tau: 16, w_grind: 8, t_open: 181 },
+            ),
+        },
+        KuMQuat2_192f {
+            name: "kumquat-2-192f", number: 4, level: 3, status: Weak, caveat: SMALL,
+            parameters: gf2(
+                System { unknowns: 224 },
+                OneTree { lambda: 192, tau: 24, w_grind: 8, t_open: 182 },
+            ),
+        },
+        KuMQuat2_256s {
+            name: "kumquat-2-256s", number: 5, level: 5, status: Research, caveat: ONE_IV,
+            parameters: gf2(
+                System { unknowns: 320 },
+                OneTree { lambda: 256, tau: 22, w_grind: 6, t_open: 248 },
+            ),
+        },
+        KuMQuat2_256f {
+            name: "kumquat-2-256f", number: 6, level: 5, status: Research, caveat: ONE_IV,
+            parameters: gf2(
+                System { unknowns: 320 },
+                OneTree { lambda: 256, tau: 32, w_grind: 8, t_open: 247 },
+            ),
+        },
+        KuMQuat256_128s {
+            name: "kumquat-256-128s", number: 7, level: 1, status: Research, caveat: ONE_IV,
+            parameters: gf256(
+                System { unknowns: 48 },
+                OneTree { lambda: 128, tau: 11, w_grind: 7, t_open: 100 },
+            ),
+        },
+        KuMQuat256_128f {
+            name: "kumquat-256-128f", number: 8, level: 1, status: Research, caveat: ONE_IV,
+            parameters: gf256(
+                System { unknowns: 48 },
+                OneTree { lambda: 128, tau: 16, w_grind: 4, t_open: 108 },
+            ),
+        },
+        KuMQuat256_192s {
+            name: "kumquat-256-192s", number: 9, level: 3, status: Research, caveat: ONE_IV,
+            parameters: gf256(
+                System { unknowns: 72 },
+                OneTree { lambda: 192, tau: 16, w_grind: 8, t_open: 184 },
+            ),
+        },
+        KuMQuat256_192f {
+            name: "kumquat-256-192f", number: 10, level: 3, status: Research, caveat: ONE_IV,
+            parameters: gf256(
+                System { unknowns: 72 },
+                OneTree { lambda: 192, tau: 24, w_grind: 8, t_open: 164 },
+            ),
+        },
+        KuMQuat256_256s {
+            name: "kumquat-256-256s", number: 11, level: 5, status: Research, caveat: ONE_IV,
+            parameters: gf256(
+                System { unknowns: 96 },
+                OneTree { lambda: 256, tau: 22, w_grind: 6, t_open: 244 },
+            ),
+        },
+        KuMQuat256_256f {
+            name: "kumquat-256-256f", number: 12, level: 5, status: Research, caveat: ONE_IV,
+            parameters: gf256(
+                System { unknowns: 96 },
+                OneTree { lambda: 256, tau: 32, w_grind: 8, t_open: 244 },
+            ),
+        },
     }
 }

@@ -14,7 +14,7 @@ use mpcith_field::gf2::{Element, Field};
 use mpcith_symmetric::prg::BigEndianStream;
 use mpcith_voleith::{Constraints, Values};
 
-use crate::families::vole::{Dimensions, OneWayFunction};
+use crate::families::faest::{Dimensions, OneWayFunction};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Mq {

@@ -1,7 +1,7 @@
 //! Which witnesses the verifier accepts for a quadratic system.
 
 use super::Mq;
-use crate::families::vole::tests::{Claim, step};
+use crate::families::faest::tests::{Claim, step};
 
 fn no_bit_is_free(exhaustive: bool) {
     for (lambda, bits, bytes) in [(128, 152, 48), (192, 224, 72), (256, 320, 96)] {

@@ -8,7 +8,7 @@ mod tests;
 
 use rain::Rain;
 
-use super::vole::{OneTree, one_tree};
+use super::faest::{OneTree, Row, Set, Version};
 use crate::algorithm::parameter_sets;
 
 const ATTACKED: Option<&str> =
@@ -16,30 +16,65 @@ const ATTACKED: Option<&str> =
 const YOUNG: Option<&str> =
     Some("Rain is a young design, and its 3-round form is under algebraic attack");
 
-/// From Rain's rounds, λ, τ, the grinding bits and the most nodes of an opening.
-const fn rain(rounds: usize, lambda: usize, tau: usize, w: usize, t_open: usize) -> OneTree<Rain> {
-    one_tree(lambda, tau, w, t_open, Rain { lambda, rounds })
+const fn rain<const ROUNDS: usize>(row: OneTree) -> Set<Rain> {
+    Set { version: Version::one_tree(row), function: Rain { lambda: row.lambda, rounds: ROUNDS } }
 }
 
 parameter_sets! {
-    rows: dyn super::vole::Row,
+    rows: dyn Row,
     {
         family: "mandarain",
         assumption: "Rain is a one-way function",
         oid: Provisional(7),
         precomputes: true,
         signed_message: MessageFirst,
-        MandaRain3_128s("mandarain-3-128s", 1, level 1, Weak, ATTACKED, rain(3, 128, 11, 7, 100)),
-        MandaRain3_128f("mandarain-3-128f", 2, level 1, Weak, ATTACKED, rain(3, 128, 16, 8, 108)),
-        MandaRain3_192s("mandarain-3-192s", 3, level 3, Weak, ATTACKED, rain(3, 192, 16, 8, 182)),
-        MandaRain3_192f("mandarain-3-192f", 4, level 3, Weak, ATTACKED, rain(3, 192, 24, 8, 184)),
-        MandaRain3_256s("mandarain-3-256s", 5, level 5, Weak, ATTACKED, rain(3, 256, 22, 6, 246)),
-        MandaRain3_256f("mandarain-3-256f", 6, level 5, Weak, ATTACKED, rain(3, 256, 32, 7, 248)),
-        MandaRain4_128s("mandarain-4-128s", 7, level 1, Research, YOUNG, rain(4, 128, 11, 7, 101)),
-        MandaRain4_128f("mandarain-4-128f", 8, level 1, Research, YOUNG, rain(4, 128, 16, 8, 110)),
-        MandaRain4_192s("mandarain-4-192s", 9, level 3, Research, YOUNG, rain(4, 192, 16, 8, 181)),
-        MandaRain4_192f("mandarain-4-192f", 10, level 3, Research, YOUNG, rain(4, 192, 24, 7, 184)),
-        MandaRain4_256s("mandarain-4-256s", 11, level 5, Research, YOUNG, rain(4, 256, 22, 6, 240)),
-        MandaRain4_256f("mandarain-4-256f", 12, level 5, Research, YOUNG, rain(4, 256, 32, 7, 248)),
+        MandaRain3_128s {
+            name: "mandarain-3-128s", number: 1, level: 1, status: Weak, caveat: ATTACKED,
+            parameters: rain::<3>(OneTree { lambda: 128, tau: 11, w_grind: 7, t_open: 100 }),
+        },
+        MandaRain3_128f {
+            name: "mandarain-3-128f", number: 2, level: 1, status: Weak, caveat: ATTACKED,
+            parameters: rain::<3>(OneTree { lambda: 128, tau: 16, w_grind: 8, t_open: 108 }),
+        },
+        MandaRain3_192s {
+            name: "mandarain-3-192s", number: 3, level: 3, status: Weak, caveat: ATTACKED,
+            parameters: rain::<3>(OneTree { lambda: 192, tau: 16, w_grind: 8, t_open: 182 }),
+        },
+        MandaRain3_192f {
+            name: "mandarain-3-192f", number: 4, level: 3, status: Weak, caveat: ATTACKED,
+            parameters: rain::<3>(OneTree { lambda: 192, tau: 24, w_grind: 8, t_open: 184 }),
+        },
+        MandaRain3_256s {
+            name: "mandarain-3-256s", number: 5, level: 5, status: Weak, caveat: ATTACKED,
+            parameters: rain::<3>(OneTree { lambda: 256, tau: 22, w_grind: 6, t_open: 246 }),
+        },
+        MandaRain3_256f {
+            name: "mandarain-3-256f", number: 6, level: 5, status: Weak, caveat: ATTACKED,
+            parameters: rain::<3>(OneTree { lambda: 256, tau: 32, w_grind: 7, t_open: 248 }),
+        },
+        MandaRain4_128s {
+            name: "mandarain-4-128s", number: 7, level: 1, status: Research, caveat: YOUNG,
+            parameters: rain::<4>(OneTree { lambda: 128, tau: 11, w_grind: 7, t_open: 101 }),
+        },
+        MandaRain4_128f {
+            name: "mandarain-4-128f", number: 8, level: 1, status: Research, caveat: YOUNG,
+            parameters: rain::<4>(OneTree { lambda: 128, tau: 16, w_grind: 8, t_open: 110 }),
+        },
+        MandaRain4_192s {
+            name: "mandarain-4-192s", number: 9, level: 3, status: Research, caveat: YOUNG,
+            parameters: rain::<4>(OneTree { lambda: 192, tau: 16, w_grind: 8, t_open: 181 }),
+        },
+        MandaRain4_192f {
+            name: "mandarain-4-192f", number: 10, level: 3, status: Research, caveat: YOUNG,
+            parameters: rain::<4>(OneTree { lambda: 192, tau: 24, w_grind: 7, t_open: 184 }),
+        },
+        MandaRain4_256s {
+            name: "mandarain-4-256s", number: 11, level: 5, status: Research, caveat: YOUNG,
+            parameters: rain::<4>(OneTree { lambda: 256, tau: 22, w_grind: 6, t_open: 240 }),
+        },
+        MandaRain4_256f {
+            name: "mandarain-4-256f", number: 12, level: 5, status: Research, caveat: YOUNG,
+            parameters: rain::<4>(OneTree { lambda: 256, tau: 32, w_grind: 7, t_open: 248 }),
+        },
     }
 }

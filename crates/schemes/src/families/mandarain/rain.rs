@@ -14,7 +14,7 @@ use mpcith_voleith::{Constraints, Values};
 use subtle::{Choice, ConstantTimeEq};
 
 use super::constants::Constants;
-use crate::families::vole::{Dimensions, OneWayFunction};
+use crate::families::faest::{Dimensions, OneWayFunction};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Rain {

@@ -8,7 +8,7 @@ use serde_json::Value;
 
 use super::Rain;
 use super::constants::Constants;
-use crate::families::vole::tests::{Claim, LEVELS, field, shared_file, step, unhex};
+use crate::families::faest::tests::{Claim, LEVELS, field, shared_file, step, unhex};
 
 fn functions() -> impl Iterator<Item = Rain> {
     LEVELS.into_iter().flat_map(|lambda| [3, 4].map(|rounds| Rain { lambda, rounds }))

@@ -5,7 +5,7 @@
 use alloc::{vec, vec::Vec};
 use core::ops::Range;
 
-use mpcith_commit::{Ggm, VectorCommitment};
+use mpcith_commit::{Ggm, Salt, VectorCommitment};
 use mpcith_field::Backend;
 use mpcith_hypercube::{Announced, Aux, Broadcasts, Conventions, Cube, Format, Leaf, Message};
 use mpcith_symmetric::keccak::{Mode, Output, Part, Sponge};
@@ -26,18 +26,18 @@ pub(super) struct Hashes {
     pub plain: bool,
     pub shapes: Shapes,
     pub trees: Ggm,
-    pub salt: Vec<u8>,
+    pub salt: Salt,
 }
 
 impl Hashes {
     fn salted(&self) -> Sponge {
-        let mut hash = Sponge::new(self.backend, Mode::sha3(self.salt.len()));
-        hash.absorb(&self.salt);
+        let mut hash = Sponge::new(self.backend, Mode::sha3(self.salt.as_bytes().len()));
+        hash.absorb(self.salt.as_bytes());
         hash
     }
 
     fn seed_len(&self) -> usize {
-        self.salt.len() / 2
+        self.salt.as_bytes().len() / 2
     }
 
     fn unseeded_prg(&self, digest: &[u8]) -> Sponge {
@@ -61,12 +61,13 @@ impl Format for Hashes {
         }
     }
 
-    fn trees(&self) -> (&dyn VectorCommitment, &[u8]) {
+    fn trees(&self) -> (&dyn VectorCommitment, &Salt) {
         (&self.trees, &self.salt)
     }
 
     fn expand(&self, _: &[Leaf], seeds: &[u8], shares: Output) {
-        prg(self.backend, &self.salt).finish_many(&[Part::pieces(seeds, self.seed_len())], shares);
+        prg(self.backend, self.salt.as_bytes())
+            .finish_many(&[Part::pieces(seeds, self.seed_len())], shares);
     }
 
     fn trim_last(&self, share: &mut [u8]) {
@@ -81,7 +82,7 @@ impl Format for Hashes {
             Part::pieces(seeds, self.seed_len()),
             Part::pieces(aux, aux_len),
         ];
-        self.salted().finish_many(&parts, Output::pieces(out, self.salt.len()));
+        self.salted().finish_many(&parts, Output::pieces(out, self.salt.as_bytes().len()));
     }
 
     fn repetition_hash(&self, repetition: usize) -> Option<Sponge> {
@@ -91,7 +92,7 @@ impl Format for Hashes {
     }
 
     fn first_digest(&self, message: Message, commitments: &[&[u8]]) -> Vec<u8> {
-        self.salted().absorb_all(message).absorb_all(commitments).to_vec(self.salt.len())
+        self.salted().absorb_all(message).absorb_all(commitments).to_vec(self.salt.as_bytes().len())
     }
 
     fn challenges(&self, seed: &[u8]) -> Vec<u8> {
@@ -110,8 +111,8 @@ impl Format for Hashes {
             Part::pieces(&numbers, 4),
             Part::pieces(&broadcasts.parties, broadcasts.parties.len() / axes),
         ];
-        let mut digests = vec![0; axes * self.salt.len()];
-        self.salted().finish_many(&parts, Output::pieces(&mut digests, self.salt.len()));
+        let mut digests = vec![0; axes * self.salt.as_bytes().len()];
+        self.salted().finish_many(&parts, Output::pieces(&mut digests, self.salt.as_bytes().len()));
         digests
     }
 
@@ -120,7 +121,7 @@ impl Format for Hashes {
             .absorb_all(message)
             .absorb_all(records)
             .absorb(first_digest)
-            .to_vec(self.salt.len())
+            .to_vec(self.salt.as_bytes().len())
     }
 
     fn hidden(&self, second_digest: &[u8]) -> Vec<u32> {

@@ -19,6 +19,7 @@ mod set;
 mod statement;
 #[cfg(test)]
 mod tests;
+pub(crate) mod tree;
 
 use set::Mirith;
 use statement::Problem;

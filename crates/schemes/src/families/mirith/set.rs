@@ -2,7 +2,7 @@
 
 use alloc::{boxed::Box, sync::Arc, vec, vec::Vec};
 
-use mpcith_commit::{Ggm, Opening};
+use mpcith_commit::{Opening, Salt};
 use mpcith_field::{Backend, Secret, ct};
 use mpcith_hypercube::{Cube, Proof, Response, Session};
 use mpcith_symmetric::keccak::{Output, Part, Reader};
@@ -136,8 +136,9 @@ impl Set for Mirith {
 
     fn session(&self, backend: Backend, key: &Public, salt: &[u8]) -> Session {
         let Self { cube, plain, shapes, seed_len } = *self;
-        let trees = Ggm::mirith(cube.shape(seed_len));
-        let format = Box::new(Hashes { backend, cube, plain, shapes, trees, salt: salt.into() });
+        let trees = super::tree::trees(backend, cube.shape(seed_len));
+        let format =
+            Box::new(Hashes { backend, cube, plain, shapes, trees, salt: Salt::new(salt) });
         Session { backend, cube, protocol: key.statement.clone(), format }
     }
 

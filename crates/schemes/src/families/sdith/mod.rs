@@ -27,6 +27,7 @@ mod paper;
 mod statement;
 #[cfg(test)]
 mod tests;
+pub(crate) mod tree;
 mod v1;
 mod witness;
 

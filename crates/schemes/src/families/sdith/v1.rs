@@ -5,7 +5,7 @@
 use alloc::{boxed::Box, sync::Arc, vec, vec::Vec};
 use core::ops::Range;
 
-use mpcith_commit::{Ggm, VectorCommitment};
+use mpcith_commit::{Ggm, Salt, VectorCommitment};
 use mpcith_field::small::{SIFT_SLACK, keep_below_251};
 use mpcith_field::{Backend, Secret, ct};
 use mpcith_hypercube::{
@@ -176,9 +176,9 @@ impl Set for V1 {
         let format = Box::new(Hashes {
             set: *self,
             backend,
-            trees: Ggm::sdith_v1(self.cube.shape(self.seed_len)),
+            trees: super::tree::trees(backend, self.cube.shape(self.seed_len)),
             matrix_seed: key.bytes[..self.seed_len].into(),
-            salt: salt.into(),
+            salt: Salt::new(salt),
         });
         Session { backend, cube: self.cube, protocol: key.statement.clone(), format }
     }
@@ -221,12 +221,12 @@ struct Hashes {
     backend: Backend,
     trees: Ggm,
     matrix_seed: Vec<u8>,
-    salt: Vec<u8>,
+    salt: Salt,
 }
 
 impl Hashes {
     fn hash(&self, domain: u8) -> Sponge {
-        let mut hash = Sponge::new(self.backend, Mode::sha3(self.salt.len()));
+        let mut hash = Sponge::new(self.backend, Mode::sha3(self.salt.as_bytes().len()));
         hash.absorb(&[domain]);
         hash
     }
@@ -242,7 +242,7 @@ impl Format for Hashes {
         }
     }
 
-    fn trees(&self) -> (&dyn VectorCommitment, &[u8]) {
+    fn trees(&self) -> (&dyn VectorCommitment, &Salt) {
         (&self.trees, &self.salt)
     }
 
@@ -275,16 +275,18 @@ impl Format for Hashes {
             Part::pieces(seeds, self.set.seed_len),
             Part::pieces(aux, self.set.code.aux_len()),
         ];
-        self.hash(0).absorb(&self.salt).finish_many(&parts, Output::pieces(out, self.salt.len()));
+        self.hash(0)
+            .absorb(self.salt.as_bytes())
+            .finish_many(&parts, Output::pieces(out, self.salt.as_bytes().len()));
     }
 
     /// Of the public key it takes only the seed of H'.
     fn first_digest(&self, _: Message<'_>, commitments: &[&[u8]]) -> Vec<u8> {
         let mut hash = self.hash(1);
         hash.absorb(&self.matrix_seed)
-            .absorb(&self.salt)
+            .absorb(self.salt.as_bytes())
             .absorb_all(commitments)
-            .to_vec(self.salt.len())
+            .to_vec(self.salt.as_bytes().len())
     }
 
     /// Every `r`, and then every `ε`.
@@ -317,9 +319,9 @@ impl Format for Hashes {
     ) -> Vec<u8> {
         let mut hash = self.hash(2);
         hash.absorb_all(message)
-            .absorb_all(&[&self.salt, first_digest])
+            .absorb_all(&[self.salt.as_bytes(), first_digest])
             .absorb_all(records)
-            .to_vec(self.salt.len())
+            .to_vec(self.salt.as_bytes().len())
     }
 
     fn hidden(&self, second_digest: &[u8]) -> Vec<u32> {

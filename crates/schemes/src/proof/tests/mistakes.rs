@@ -197,7 +197,8 @@ fn a_statement_that_drains_its_rows_proves_nothing() {
     // A forger hashes the rows and proves none, which is what the verifier's second run asks for.
     let (statement, drained) = (draining(), claim(1, |_, _| ()));
     let mu = FAST.mu(&FAST.admit(&statement).unwrap(), b"");
-    let body = FAST.with_engine(1, 2, |engine| engine.prove(&drained, &[0], &mu, &[0], b""));
+    let coins = SignerCoins { key: &[0], rho: &[] };
+    let body = FAST.faest(1, 2).sign(&drained, &Witness([0][..].into()), &mu, coins);
     let forgery = [&FAST.header()[..], &body].concat();
     assert_eq!(FAST.verify(&draining(), b"", &forgery), Err(Error::StatementChanged));
 }

@@ -1,0 +1,112 @@
+//! The consistency check of FAEST v1 and v2, which shows that all vectors share one `u`.
+//!
+//! The prover reveals a linear hash `ũ` of `u`, and binds itself to the same hash `Ṽ` of each column
+//! of `V`. If `Q = V + u·Δ`, the verifier gets `Ṽ` from its own hash of `Q` and from `ũ`.
+
+use alloc::{vec, vec::Vec};
+
+use mpcith_field::bits::{word_at, xor_into};
+use mpcith_field::gf2::{Field, Strided, hash64};
+use mpcith_field::{Secret, ct};
+
+use crate::columns::Columns;
+use crate::messages::{CheckChallenge, LastChallenge, TagsHash, ValuesHash};
+
+/// The bytes by which the hash is longer than a field element: B/8.
+const B_LEN: usize = 2;
+
+/// VOLEHash (FAEST v2.0, Fig. 4.4), for streams `x0 ‖ x1`. It hashes `x0`, and `x1` hides the hash.
+#[derive(Clone, Copy)]
+pub struct VoleHash {
+    pub field: Field,
+    /// The bytes of `x0`: those for the witness and for QuickSilver's masks.
+    pub hashed_len: usize,
+}
+
+impl VoleHash {
+    /// The bytes of the key `r0 ‖ r1 ‖ r2 ‖ r3 ‖ s ‖ t`.
+    pub fn challenge_len(self) -> usize {
+        5 * self.field.size() + 8
+    }
+
+    /// The bytes of a hash, and of `x1`.
+    pub fn hash_len(self) -> usize {
+        self.field.size() + B_LEN
+    }
+
+    /// The bytes of a stream.
+    pub fn stream_len(self) -> usize {
+        self.hashed_len + self.hash_len()
+    }
+
+    /// FAEST.Sign (Fig. 7.2), lines 10 and 11.
+    pub fn respond(self, columns: Columns, challenge: &CheckChallenge) -> (ValuesHash, TagsHash) {
+        let mut hashes = self.hash_columns(columns, challenge);
+        ct::declassify_slice(&hashes, "masked; in the proof, or recomputed by the verifier");
+        (ValuesHash(hashes.split_off(hashes.len() - self.hash_len())), TagsHash(hashes))
+    }
+
+    /// FAEST.Verify (Fig. 7.3), lines 12 to 14: the `Ṽ` that goes with `ũ`.
+    pub fn recompute(
+        self,
+        columns: Columns,
+        challenge: &CheckChallenge,
+        u_tilde: &ValuesHash,
+        delta: &LastChallenge,
+    ) -> TagsHash {
+        let mut hashes = self.hash_columns(columns, challenge);
+        hashes.truncate(hashes.len() - self.hash_len());
+        for (column, hash) in hashes.chunks_exact_mut(self.hash_len()).enumerate() {
+            if delta.is_set(column) {
+                xor_into(hash, &u_tilde.0);
+            }
+        }
+        TagsHash(hashes)
+    }
+
+    /// The hash of each of the λ columns, and then that of `u`. Each line of the figure is done for
+    /// all of them at once.
+    fn hash_columns(self, mut columns: Columns, challenge: &CheckChallenge) -> Vec<u8> {
+        let (field, size, stride) = (self.field, self.field.size(), columns.stride);
+        // Lines 2 to 5.
+        let (r, rest) = challenge.0.split_at(4 * size);
+        let (s, t) = (field.decode(&rest[..size]), word_at(rest, size));
+
+        // Lines 6 to 8: with `x1` taken out, zeros follow `x0`.
+        let mut x1 = Secret::zeroed((8 * size + 1) * self.hash_len());
+        let each = x1.chunks_exact_mut(self.hash_len()).zip(columns.bytes.chunks_exact_mut(stride));
+        for (x1, column) in each {
+            x1.copy_from_slice(&column[self.hashed_len..self.stream_len()]);
+            column[self.hashed_len..].fill(0);
+        }
+        // The kernels take columns four at a time, so the three totals after `u` come along.
+        let (count, terms) = (8 * size + 4, self.hashed_len.div_ceil(size));
+
+        // Lines 9 to 13.
+        let mut h0_h1 = Secret::zeroed(2 * count * size);
+        let (h0, h1) = h0_h1.split_at_mut(count * size);
+        let y_hat = Strided { bytes: &columns.bytes, term: size, item: stride };
+        field.combine(h0, &field.falling_powers(s, terms), y_hat);
+        let mut words = Secret::zeroed(count);
+        hash64(field.backend(), &mut words, t, &columns.bytes, stride, terms * size / 8);
+        for (h1, word) in h1.chunks_exact_mut(size).zip(words.iter()) {
+            h1[..8].copy_from_slice(&word.to_le_bytes());
+        }
+
+        // Line 14.
+        let mut h2_h3 = Secret::zeroed(2 * count * size);
+        for (h, r) in h2_h3.chunks_exact_mut(count * size).zip(r.chunks_exact(2 * size)) {
+            field.combine(h, r, Strided { bytes: &h0_h1, term: count * size, item: size });
+        }
+
+        // Line 15.
+        let (h2, h3) = h2_h3.split_at(count * size);
+        let mut hashes = vec![0; x1.len()];
+        for (column, hash) in hashes.chunks_exact_mut(self.hash_len()).enumerate() {
+            hash[..size].copy_from_slice(&h2[column * size..][..size]);
+            hash[size..].copy_from_slice(&h3[column * size..][..B_LEN]);
+        }
+        xor_into(&mut hashes, &x1);
+        hashes
+    }
+}
