@@ -1,16 +1,23 @@
-//! From the trees to the shares of the main parties. Leaves stream through, and none is kept.
+//! From the leaves to the shares of the main parties: steps 6 to 9 of round 1 in the paper's
+//! Algorithm 1, and the same for the verifier. Leaves stream through, and none is kept.
+//!
+//! The paper adds each leaf to one party of each of the D axes. For N = 2 we add leaves up in pairs
+//! instead, level by level, which gives the same sums in about two additions a leaf. `aux` is known
+//! only at the end, and is then added wherever the last leaf went.
 
 use alloc::{vec, vec::Vec};
 use core::ops::Range;
 
-use mpcith_commit::{Batch, Batches, Leaves};
+use mpcith_commit::{Batch, Batches, Hidden, Leaves};
 use mpcith_field::fold::{Fold, Xor};
 use mpcith_field::small::Gf251;
 use mpcith_field::{Backend, Secret, ct, dispatch, expect_heap};
 use mpcith_symmetric::keccak::{Output, Sponge, absorb_each, finish_each};
 
-use crate::format::leaf;
-use crate::{Aux, Group, Session};
+use crate::format::{Aux, LastLeaves, address};
+use crate::group::Group;
+use crate::session::Session;
+use crate::values::{Commitments, Witness};
 
 /// The most repetitions whose trees grow together: enough to fill lanes near the roots.
 pub(crate) const TOGETHER: usize = if usize::BITS < 64 { 4 } else { 16 };
@@ -18,11 +25,11 @@ pub(crate) const TOGETHER: usize = if usize::BITS < 64 { 4 } else { 16 };
 /// The most shares that exist at a time. They should stay in the first level cache.
 const PIECE: usize = if usize::BITS < 64 { 16 } else { 64 };
 
-/// What is known besides the trees.
+/// What is known besides the leaves.
 #[derive(Clone, Copy)]
-pub(crate) enum Role<'a> {
-    Prover { witness: &'a [u8] },
-    Verifier { hidden: &'a [u32], aux: &'a [u8] },
+pub(crate) enum Knowledge<'a> {
+    Prover { witness: &'a Witness },
+    Verifier { hidden: &'a Hidden, aux: &'a [u8] },
 }
 
 /// What the leaves of some repetitions amount to.
@@ -32,21 +39,27 @@ pub(crate) struct Aggregate {
     /// and the verifier those of the hidden one.
     pub shares: Secret,
     pub aux: Secret,
-    /// This part of what [`crate::Format::first_digest`] takes.
-    pub commitments: Vec<u8>,
+    /// The commitments to the last leaves, where those bind `aux`.
     pub last_commitments: Vec<u8>,
 }
 
 /// Aggregates all repetitions, in runs.
-pub(crate) fn aggregate(session: &Session, leaves: &dyn Leaves, role: Role) -> Vec<Aggregate> {
+pub(crate) fn aggregate(
+    session: &Session,
+    leaves: &dyn Leaves,
+    knowledge: Knowledge,
+) -> (Vec<Aggregate>, Commitments) {
     let (total, threads) = (session.cube.repetitions, session.threads());
+    let commitment = session.commitment();
+    assert_eq!(commitment.shape(), session.cube.shape(session.seed_len()), "the cube's leaves");
+    let batches = Batches::new(leaves, commitment.shape(), commitment.commitment_len());
     expect_heap(working_set(session));
     let runs = total.div_ceil(TOGETHER).next_multiple_of(threads.count()).min(total);
-    let (commitment, _) = session.format.trees();
-    let batches = Batches::new(leaves, commitment.shape(), commitment.commitment_len());
-    threads.map(runs, |n| {
-        Aggregator::new(session, role, n * total / runs..(n + 1) * total / runs).run(&batches)
-    })
+    let runs = threads.map(runs, |n| {
+        Aggregator::new(session, knowledge, n * total / runs..(n + 1) * total / runs).run(&batches)
+    });
+    let (aggregates, commitments) = runs.into_iter().unzip();
+    (aggregates, Commitments(commitments))
 }
 
 /// Roughly the heap that a proof needs: its shares, the commitments that it keeps, and a batch.
@@ -54,8 +67,8 @@ fn working_set(session: &Session) -> usize {
     let Session { cube, protocol, format, .. } = session;
     let leaves = cube.repetitions * cube.leaves();
     let kept = if format.repetition_hash(0).is_none() { leaves } else { 0 };
-    cube.repetitions * cube.executions() * protocol.layout().stride()
-        + kept * 2 * session.seed_len()
+    cube.repetitions * cube.executions() * protocol.sharing().stride()
+        + kept * session.commitment().commitment_len()
         + leaves.min(2048) * 128
 }
 
@@ -124,7 +137,7 @@ impl Collector {
 
 struct Aggregator<'a> {
     session: &'a Session,
-    role: Role<'a>,
+    knowledge: Knowledge<'a>,
     stride: usize,
     /// One for each repetition if N = 2. For other N, leaves go straight into `out`.
     folds: Vec<AnyFold>,
@@ -132,22 +145,22 @@ struct Aggregator<'a> {
 }
 
 impl<'a> Aggregator<'a> {
-    fn new(session: &'a Session, role: Role<'a>, repetitions: Range<usize>) -> Self {
-        let (cube, layout, count) = (session.cube, session.protocol.layout(), repetitions.len());
-        let stride = layout.stride();
+    fn new(session: &'a Session, knowledge: Knowledge<'a>, repetitions: Range<usize>) -> Self {
+        let (cube, sharing, count) = (session.cube, session.protocol.sharing(), repetitions.len());
+        let stride = sharing.stride();
         let folded = repetitions.clone().filter(|_| cube.side() == 2);
-        let folds = folded.map(|_| AnyFold::new(layout.group, cube.depth(), stride)).collect();
+        let folds = folded.map(|_| AnyFold::new(sharing.group, cube.depth(), stride)).collect();
         let out = Aggregate {
             repetitions,
             shares: Secret::zeroed(count * cube.executions() * stride),
-            aux: Secret::zeroed(count * layout.aux()),
-            commitments: Vec::new(),
+            aux: Secret::zeroed(count * sharing.aux_len()),
             last_commitments: Vec::new(),
         };
-        Self { session, role, stride, folds, out }
+        Self { session, knowledge, stride, folds, out }
     }
 
-    fn run(mut self, batches: &Batches) -> Aggregate {
+    /// Also gives this part of the [`Commitments`].
+    fn run(mut self, batches: &Batches) -> (Aggregate, Vec<u8>) {
         let (session, repetitions) = (self.session, self.out.repetitions.clone());
         let format = &session.format;
         let sponges: Option<_> = repetitions.clone().map(|e| format.repetition_hash(e)).collect();
@@ -168,14 +181,14 @@ impl<'a> Aggregator<'a> {
         if format.conventions().aux == Aux::Offset {
             collector.absorb(&self.out.aux);
         }
-        Aggregate { commitments: collector.finish(2 * session.seed_len()), ..self.out }
+        (self.out, collector.finish(2 * session.seed_len()))
     }
 
     /// The leaf that the verifier lacks in a repetition.
     fn hidden(&self, repetition: usize) -> Option<u32> {
-        match self.role {
-            Role::Prover { .. } => None,
-            Role::Verifier { hidden, .. } => Some(hidden[repetition]),
+        match self.knowledge {
+            Knowledge::Prover { .. } => None,
+            Knowledge::Verifier { hidden, .. } => Some(hidden[repetition]),
         }
     }
 
@@ -193,21 +206,18 @@ impl<'a> Aggregator<'a> {
 
     fn add_batch(&mut self, batch: &Batch, shares: &mut [u8]) {
         let (Session { format, protocol, .. }, stride) = (self.session, self.stride);
-        let (seed_len, run) = (self.session.seed_len(), batch.indices.len().min(PIECE));
-        let shift = batch.indices.len().ilog2();
+        let (seed_len, width) = (self.session.seed_len(), batch.indices.len());
+        let (run, shift) = (width.min(PIECE), width.ilog2());
         let place = |n: usize| {
-            (
-                batch.vectors.start + (n >> shift),
-                batch.indices.start + (n & (batch.indices.len() - 1)),
-            )
+            (batch.vectors.start + (n >> shift), batch.indices.start + (n & (width - 1)))
         };
         for (piece, seeds) in batch.seeds.chunks(PIECE * seed_len).enumerate() {
             let count = seeds.len() / seed_len;
             let leaves: [_; PIECE] = core::array::from_fn(|n| {
                 let (repetition, index) = place(piece * PIECE + n);
-                leaf(repetition, index)
+                address(repetition, index)
             });
-            let (bytes, len) = (&mut shares[..count * stride], protocol.layout().share);
+            let (bytes, len) = (&mut shares[..count * stride], protocol.sharing().share_len);
             format.expand(&leaves[..count], seeds, Output { bytes, stride, len });
             for (n, shares) in shares[..count * stride].chunks_exact_mut(run * stride).enumerate() {
                 let (repetition, first) = place(piece * PIECE + n * run);
@@ -229,7 +239,7 @@ impl<'a> Aggregator<'a> {
         if let Some(fold) = self.folds.get_mut(repetition - self.out.repetitions.start) {
             return fold.push(backend, first, shares);
         }
-        let (group, skipped) = (self.session.protocol.layout().group, self.skipped(repetition));
+        let (group, skipped) = (self.session.protocol.sharing().group, self.skipped(repetition));
         let executions = self.executions(repetition);
         let sums = &mut self.out.shares[executions];
         dispatch!(backend, _ => {
@@ -247,7 +257,7 @@ impl<'a> Aggregator<'a> {
     /// Takes the total, and the side of each axis that is run, out of each fold.
     fn unfold(&mut self) {
         let (&Session { backend, cube, .. }, stride) = (self.session, self.stride);
-        let group = self.session.protocol.layout().group;
+        let group = self.session.protocol.sharing().group;
         for (repetition, fold) in self.out.repetitions.clone().zip(core::mem::take(&mut self.folds))
         {
             let (skipped, executions) = (self.skipped(repetition), self.executions(repetition));
@@ -267,16 +277,17 @@ impl<'a> Aggregator<'a> {
 
     /// Finds `aux`, and adds it wherever the last leaf has been added.
     fn correct(&mut self) {
-        let (cube, layout) = (self.session.cube, self.session.protocol.layout());
+        let (cube, sharing) = (self.session.cube, self.session.protocol.sharing());
         let (repetitions, last) = (self.out.repetitions.clone(), cube.last_leaf());
-        match self.role {
-            Role::Prover { witness } => self.find_aux(witness),
-            Role::Verifier { aux, .. } => {
-                let range = repetitions.start * layout.aux()..repetitions.end * layout.aux();
+        match self.knowledge {
+            Knowledge::Prover { witness } => self.find_aux(witness),
+            Knowledge::Verifier { aux, .. } => {
+                let range =
+                    repetitions.start * sharing.aux_len()..repetitions.end * sharing.aux_len();
                 self.out.aux.copy_from_slice(&aux[range]);
             }
         }
-        for (repetition, aux) in repetitions.zip(self.out.aux.chunks_exact(layout.aux())) {
+        for (repetition, aux) in repetitions.zip(self.out.aux.chunks_exact(sharing.aux_len())) {
             if self.hidden(repetition) == Some(last) {
                 continue;
             }
@@ -284,25 +295,25 @@ impl<'a> Aggregator<'a> {
             let parties =
                 (0..cube.dimensions).filter_map(|axis| cube.execution(last, axis, skipped));
             for execution in parties.chain([0]) {
-                layout.add_aux(&mut self.out.shares[start + execution * self.stride..], aux);
+                sharing.add_aux(&mut self.out.shares[start + execution * self.stride..], aux);
             }
         }
     }
 
-    fn find_aux(&mut self, witness: &[u8]) {
+    fn find_aux(&mut self, witness: &Witness) {
         let (Session { backend, protocol, .. }, stride) = (self.session, self.stride);
-        let layout = protocol.layout();
+        let sharing = protocol.sharing();
         let totals = self.out.shares.chunks_exact(self.session.cube.executions() * stride);
         let totals: Vec<_> = totals.map(|shares| &shares[..stride]).collect();
         let mut wanted = Secret::concat(&totals);
         protocol.complete(*backend, witness, &mut wanted, stride);
         let pairs = wanted.chunks_exact(stride).zip(totals);
-        for (aux, (wanted, total)) in self.out.aux.chunks_exact_mut(layout.aux()).zip(pairs) {
-            for (part, place) in layout.corrections() {
+        for (aux, (wanted, total)) in self.out.aux.chunks_exact_mut(sharing.aux_len()).zip(pairs) {
+            for (part, place) in sharing.corrections() {
                 aux[place.clone()].copy_from_slice(&wanted[part.clone()]);
-                layout.group.subtract(&mut aux[place], &total[part]);
+                sharing.group.subtract(&mut aux[place], &total[part]);
             }
-            aux.iter_mut().zip(&layout.aux_mask).for_each(|(byte, mask)| *byte &= mask);
+            aux.iter_mut().zip(&sharing.aux_bits).for_each(|(byte, mask)| *byte &= mask);
         }
     }
 
@@ -314,14 +325,11 @@ impl<'a> Aggregator<'a> {
         }
         let vectors = batch.seeds.chunks_exact(batch.indices.len() * seed_len);
         let seeds: Vec<_> = vectors.map(|seeds| &seeds[seeds.len() - seed_len..]).collect();
-        let (repetitions, len) = (batch.vectors.clone(), 2 * seed_len);
+        let (repetitions, len) = (batch.vectors.clone(), session.commitment().commitment_len());
         let mut last = vec![0; seeds.len() * len];
-        session.format.commit_last(
-            repetitions.clone(),
-            &Secret::concat(&seeds),
-            &self.out.aux,
-            &mut last,
-        );
+        let seeds = &Secret::concat(&seeds);
+        let leaves = LastLeaves { repetitions: repetitions.clone(), seeds, aux: &self.out.aux };
+        session.format.commit_last(leaves, &mut last);
         ct::declassify_slice(&last, "a commitment hides what it binds");
         let vectors = batch.commitments.chunks_exact_mut(batch.indices.len() * len);
         for ((repetition, commitments), last) in repetitions.zip(vectors).zip(last.chunks(len)) {

@@ -1,8 +1,6 @@
 //! The shape of a proof, and the security that follows from it.
 
-use alloc::vec::Vec;
-
-use mpcith_commit::Shape;
+use mpcith_commit::{Hidden, Shape};
 use mpcith_symmetric::keccak::Reader;
 
 /// τ repetitions of a hypercube with N^D leaves. Digit `k` of a leaf's index in base N, counted
@@ -68,7 +66,7 @@ impl Cube {
     }
 
     /// A leaf for each repetition, from little-endian words of `word_len` bytes, from 4 to 8.
-    pub fn draw_leaves(self, mut stream: Reader, word_len: usize) -> Vec<u32> {
+    pub fn draw_leaves(self, mut stream: Reader, word_len: usize) -> Hidden {
         let draw = |_| {
             let mut word = [0; 8];
             stream.read(&mut word[..word_len]);

@@ -1,4 +1,4 @@
-//! How a scheme hashes: all that differs between two proofs of the same statement.
+//! What the engine must ask a scheme while it works on the leaves and the parties.
 
 use alloc::vec::Vec;
 use core::ops::Range;
@@ -6,21 +6,19 @@ use core::ops::Range;
 use mpcith_commit::{Batch, Salt, VectorCommitment};
 use mpcith_symmetric::keccak::{Output, Sponge};
 
-/// A message, which is the concatenation of these parts.
-pub type Message<'a> = &'a [&'a [u8]];
+/// Which leaf is meant, as it is hashed: its index and then its repetition, in two little-endian
+/// bytes each.
+pub type LeafAddress = [u8; 4];
 
-/// A leaf as it is hashed: its index and then its repetition, in two little-endian bytes each.
-pub type Leaf = [u8; 4];
-
-pub(crate) fn leaf(repetition: usize, index: usize) -> Leaf {
+pub(crate) fn address(repetition: usize, index: usize) -> LeafAddress {
     ((repetition << 16 | index) as u32).to_le_bytes()
 }
 
 /// What `aux` is. Either way it makes the shares add up, and counts as part of the last leaf.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Aux {
-    /// That leaf's own share of the corrected parts. It is bound by [`Format::commit_last`], and
-    /// is zero in a response that hides the leaf.
+    /// That leaf's own share of the corrected parts, as in the paper. It is bound by
+    /// [`Format::commit_last`], and is zero in a response that hides the leaf.
     Share,
     /// An offset to a full share. It is always sent, and is hashed after its repetition's leaves.
     Offset,
@@ -31,10 +29,11 @@ pub enum Aux {
 pub enum Announced {
     /// The sum over all leaves.
     Sum,
-    /// The hidden leaf's part, with the constants if that leaf adds them.
-    HiddenLeaf,
-    /// The hidden leaf's part, never with the constants.
-    HiddenShare,
+    /// The hidden leaf's part, as in the paper.
+    HiddenLeaf {
+        /// Whether that includes the public constants, when the hidden leaf is the one to add them.
+        with_constants: bool,
+    },
 }
 
 /// The choices that the papers leave open.
@@ -44,8 +43,6 @@ pub struct Conventions {
     pub announced: Announced,
     /// The leaf whose parties add the public constants.
     pub constant_leaf: u32,
-    /// Whether [`Format::first_digest`] reads the message, so that the protocol must wait for it.
-    pub message_in_first_digest: bool,
 }
 
 /// What every main party of some repetitions broadcast.
@@ -58,22 +55,30 @@ pub struct Broadcasts<'a> {
     pub parties: Vec<u8>,
 }
 
-/// The hashes of one proof, under its salt. Digests are twice as long as seeds.
+/// The last leaves of some repetitions, with an equal piece of each string for each.
+pub struct LastLeaves<'a> {
+    pub repetitions: Range<usize>,
+    pub seeds: &'a [u8],
+    pub aux: &'a [u8],
+}
+
+/// How one proof's leaves are expanded and hashed, under its salt. Digests are twice as long as
+/// seeds.
 pub trait Format: Send + Sync {
     fn conventions(&self) -> Conventions;
 
-    /// The commitment to the leaves, and its salt.
-    fn trees(&self) -> (&dyn VectorCommitment, &Salt);
+    /// The commitment to the leaves, and its salt. It has the cube's shape: a vector for each
+    /// repetition.
+    fn commitment(&self) -> (&dyn VectorCommitment, &Salt);
 
     /// Stretches the seed of each of `leaves` to a share.
-    fn expand(&self, leaves: &[Leaf], seeds: &[u8], shares: Output);
+    fn expand(&self, leaves: &[LeafAddress], seeds: &[u8], shares: Output);
 
     /// For [`Aux::Share`]: leaves zeros in the corrected parts of the last leaf's share.
     fn trim_last(&self, _share: &mut [u8]) {}
 
-    /// For [`Aux::Share`]: the commitments to the last leaves of `repetitions`.
-    fn commit_last(&self, _repetitions: Range<usize>, _seeds: &[u8], _aux: &[u8], _out: &mut [u8]) {
-    }
+    /// For [`Aux::Share`]: writes the commitments to these leaves, each as long as any other leaf's.
+    fn commit_last(&self, _last: LastLeaves, _out: &mut [u8]) {}
 
     /// What stands for a batch of leaf commitments in the hashes, if not they themselves.
     fn condense(&self, _leaves: &Batch) -> Option<Vec<u8>> {
@@ -85,18 +90,6 @@ pub trait Format: Send + Sync {
         None
     }
 
-    /// Round 1. `commitments` are the repetitions' hashes, or else all leaf commitments.
-    fn first_digest(&self, message: Message, commitments: &[&[u8]]) -> Vec<u8>;
-
-    /// Round 2: each repetition's challenge.
-    fn challenges(&self, seed: &[u8]) -> Vec<u8>;
-
     /// What the second digest takes of these broadcasts.
     fn record(&self, broadcasts: Broadcasts) -> Vec<u8>;
-
-    /// Round 3. `records` are those of all repetitions, in order.
-    fn second_digest(&self, message: Message, first_digest: &[u8], records: &[&[u8]]) -> Vec<u8>;
-
-    /// Round 4: each repetition's hidden leaf.
-    fn hidden(&self, second_digest: &[u8]) -> Vec<u32>;
 }

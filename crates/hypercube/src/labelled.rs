@@ -5,16 +5,18 @@
 
 use alloc::{boxed::Box, sync::Arc, vec, vec::Vec};
 
-use mpcith_commit::{Batch, Ggm, HalfTree, Salt, VectorCommitment};
+use mpcith_commit::{Batch, Hidden, Salt, VectorCommitment};
 use mpcith_field::Backend;
 use mpcith_symmetric::keccak::{Mode, Output, Part, Sponge};
 use mpcith_symmetric::prg::{Counter, Prg};
 
 use crate::aggregate::TOGETHER;
-use crate::format::leaf;
-use crate::{
-    Announced, Aux, Broadcasts, Conventions, Cube, Format, Group, Leaf, Message, Protocol, Session,
-};
+use crate::cube::Cube;
+use crate::format::{Announced, Aux, Broadcasts, Conventions, Format, LeafAddress, address};
+use crate::group::Group;
+use crate::protocol::Protocol;
+use crate::session::Session;
+use crate::values::{ChallengeSeed, Challenges, Commitments, FirstDigest, Records, SecondDigest};
 
 /// Leaf commitments are hashed in blocks of this many, so that even one repetition fills lanes.
 const BLOCK: usize = 32;
@@ -39,13 +41,6 @@ enum Domain {
     Hidden = 8,
 }
 
-/// The commitment to the leaves.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Tree {
-    Ggm,
-    Half,
-}
-
 /// What a proof is bound to.
 #[derive(Clone, Copy)]
 pub struct Label<'a> {
@@ -54,7 +49,7 @@ pub struct Label<'a> {
     pub public_key: &'a [u8],
     pub context: &'a [u8],
     /// Twice as long as a seed.
-    pub salt: &'a [u8],
+    pub salt: &'a Salt,
 }
 
 /// Version 1 of the format, under one label.
@@ -66,7 +61,7 @@ pub struct Labelled {
     digest_len: usize,
     /// It has absorbed the tag.
     tagged: Sponge,
-    trees: Box<dyn VectorCommitment>,
+    commitment: Box<dyn VectorCommitment>,
     tree_salt: Salt,
     prg: Prg,
 }
@@ -75,15 +70,17 @@ impl Labelled {
     /// The first byte of a signature, and of the first message of an identification.
     pub const VERSION: u8 = 1;
 
-    pub fn session(
+    /// The hashes under `label`, and the rounds that use them.
+    pub fn start(
         backend: Backend,
         cube: Cube,
-        tree: Tree,
+        commitment: Box<dyn VectorCommitment>,
         protocol: Arc<dyn Protocol>,
         label: Label,
-    ) -> Session {
+    ) -> (Arc<Self>, Session) {
         let Label { purpose, scheme, public_key, context, salt } = label;
-        let (layout, seed_len) = (protocol.layout(), salt.len() / 2);
+        let salt = salt.as_bytes();
+        let (sharing, seed_len) = (protocol.sharing(), salt.len() / 2);
         assert!(seed_len <= MAX_SEED_LEN);
         let mut tagged = Sponge::new(backend, Mode::shake(seed_len));
         let (mut hash, mut tag) = (tagged.clone(), vec![0; salt.len()]);
@@ -97,18 +94,48 @@ impl Labelled {
         let format = Self {
             backend,
             cube,
-            group: layout.group,
-            challenge_len: layout.challenge,
+            group: sharing.group,
+            challenge_len: sharing.challenge_len,
             digest_len: salt.len(),
             tagged,
-            trees: match tree {
-                Tree::Ggm => Box::new(Ggm::new(cube.shape(seed_len)).with_backend(backend)),
-                Tree::Half => Box::new(HalfTree::new(cube.shape(seed_len)).with_backend(backend)),
-            },
+            commitment,
             tree_salt: Salt::new(&[&tag[..], &[Domain::Trees as u8]].concat()),
-            prg: Prg::new(backend, seed_len, Counter::Tweaked, &iv, layout.share),
+            prg: Prg::new(backend, seed_len, Counter::Tweaked, &iv, sharing.share_len),
         };
-        Session { backend, cube, protocol, format: Box::new(format) }
+        let hashes = Arc::new(format);
+        (hashes.clone(), Session { backend, cube, protocol, format: hashes })
+    }
+
+    /// Round 1.
+    pub fn first_digest(&self, commitments: &Commitments) -> FirstDigest {
+        let mut hash = self.hash(Domain::FirstDigest);
+        FirstDigest::squeeze(hash.absorb_all(&commitments.parts()), self.digest_len)
+    }
+
+    /// Round 2.
+    pub fn challenges(&self, seed: &ChallengeSeed) -> Challenges {
+        let mut stream = self.hash(Domain::Challenges).absorb(seed).reader();
+        let mut challenges = vec![0; self.cube.repetitions * self.challenge_len];
+        self.group.sample(self.backend, &mut stream, &mut challenges);
+        Challenges::new(challenges)
+    }
+
+    /// Round 3. The message is the concatenation of its parts, and an identification has none.
+    pub fn second_digest(
+        &self,
+        first_digest: &FirstDigest,
+        records: &Records,
+        message: &[&[u8]],
+    ) -> SecondDigest {
+        let mut hash = self.hash(Domain::SecondDigest);
+        hash.absorb(first_digest).absorb_all(&records.parts()).absorb_all(message);
+        SecondDigest::squeeze(&hash, self.digest_len)
+    }
+
+    /// Round 4 of a signature: each repetition's hidden leaf.
+    pub fn hidden(&self, second_digest: &SecondDigest) -> Hidden {
+        let stream = self.hash(Domain::Hidden).absorb(second_digest).reader();
+        self.cube.draw_leaves(stream, size_of::<u32>())
     }
 
     fn hash(&self, domain: Domain) -> Sponge {
@@ -118,10 +145,10 @@ impl Labelled {
     }
 
     /// For each of `leaves`, the digest of it and of its equal piece of `bytes`.
-    fn digests(&self, domain: Domain, leaves: &[Leaf], bytes: &[u8]) -> Vec<u8> {
+    fn digests(&self, domain: Domain, leaves: &[LeafAddress], bytes: &[u8]) -> Vec<u8> {
         let mut digests = vec![0; leaves.len() * self.digest_len];
         let parts = [
-            Part::pieces(leaves.as_flattened(), 4),
+            Part::pieces(leaves.as_flattened(), size_of::<LeafAddress>()),
             Part::pieces(bytes, bytes.len() / leaves.len()),
         ];
         self.hash(domain).finish_many(&parts, Output::pieces(&mut digests, self.digest_len));
@@ -135,22 +162,24 @@ impl Format for Labelled {
             aux: Aux::Offset,
             announced: Announced::Sum,
             constant_leaf: self.cube.last_leaf(),
-            message_in_first_digest: false,
         }
     }
 
-    fn trees(&self) -> (&dyn VectorCommitment, &Salt) {
-        (&*self.trees, &self.tree_salt)
+    fn commitment(&self) -> (&dyn VectorCommitment, &Salt) {
+        (&*self.commitment, &self.tree_salt)
     }
 
     /// AES gives a fixed number of bytes, so elements modulo 251 come from SHAKE.
-    fn expand(&self, leaves: &[Leaf], seeds: &[u8], shares: Output) {
+    fn expand(&self, leaves: &[LeafAddress], seeds: &[u8], shares: Output) {
         if self.group == Group::Xor {
             let tweak = |n: usize| u32::from_le_bytes(leaves[n]);
             return self.prg.expand_tweaked(seeds, tweak, shares.bytes, shares.stride);
         }
         let seed_len = self.digest_len / 2;
-        let parts = [Part::pieces(leaves.as_flattened(), 4), Part::pieces(seeds, seed_len)];
+        let parts = [
+            Part::pieces(leaves.as_flattened(), size_of::<LeafAddress>()),
+            Part::pieces(seeds, seed_len),
+        ];
         self.group.sample_many(
             self.backend,
             Mode::shake(seed_len),
@@ -162,41 +191,18 @@ impl Format for Labelled {
 
     fn condense(&self, batch: &Batch) -> Option<Vec<u8>> {
         let starts = batch.indices.clone().step_by(BLOCK);
-        let blocks = batch.vectors.clone().flat_map(|e| starts.clone().map(move |i| leaf(e, i)));
+        let blocks = batch.vectors.clone().flat_map(|e| starts.clone().map(move |i| address(e, i)));
         Some(self.digests(Domain::Block, &blocks.collect::<Vec<_>>(), batch.commitments))
     }
 
     fn repetition_hash(&self, repetition: usize) -> Option<Sponge> {
         let mut hash = self.hash(Domain::Repetition);
-        hash.absorb(&leaf(repetition, 0));
+        hash.absorb(&address(repetition, 0));
         Some(hash)
     }
 
-    fn first_digest(&self, _: Message, commitments: &[&[u8]]) -> Vec<u8> {
-        self.hash(Domain::FirstDigest).absorb_all(commitments).to_vec(self.digest_len)
-    }
-
-    fn challenges(&self, seed: &[u8]) -> Vec<u8> {
-        let mut challenges = vec![0; self.cube.repetitions * self.challenge_len];
-        self.group.sample(
-            self.backend,
-            &mut self.hash(Domain::Challenges).absorb(seed).reader(),
-            &mut challenges,
-        );
-        challenges
-    }
-
     fn record(&self, broadcasts: Broadcasts) -> Vec<u8> {
-        let leaves: Vec<_> = broadcasts.repetitions.map(|e| leaf(e, 0)).collect();
+        let leaves: Vec<_> = broadcasts.repetitions.map(|e| address(e, 0)).collect();
         self.digests(Domain::Broadcasts, &leaves, &broadcasts.parties)
-    }
-
-    fn second_digest(&self, message: Message, first_digest: &[u8], records: &[&[u8]]) -> Vec<u8> {
-        let mut hash = self.hash(Domain::SecondDigest);
-        hash.absorb(first_digest).absorb_all(records).absorb_all(message).to_vec(self.digest_len)
-    }
-
-    fn hidden(&self, second_digest: &[u8]) -> Vec<u32> {
-        self.cube.draw_leaves(self.hash(Domain::Hidden).absorb(second_digest).reader(), 4)
     }
 }

@@ -6,45 +6,46 @@ use core::ops::Range;
 use mpcith_field::small::Grid;
 use mpcith_field::{Backend, Secret, fold};
 
-use crate::Group;
+use crate::group::Group;
+use crate::values::Witness;
 
-/// The byte strings of a protocol.
+/// How a protocol's shares add up, and where things are in its shares and broadcasts.
 #[derive(Clone, Debug)]
-pub struct Layout {
+pub struct Sharing {
     pub group: Group,
     /// The length of a share.
-    pub share: usize,
+    pub share_len: usize,
     /// The parts of a share whose sums are prescribed, in the order in which `aux` lists them. The
     /// sums of the other parts are whatever the leaves make them.
     pub corrected: Vec<Range<usize>>,
     /// The bits of `aux` that are not padding.
-    pub aux_mask: Vec<u8>,
+    pub aux_bits: Vec<u8>,
     /// The length of one repetition's challenge.
-    pub challenge: usize,
+    pub challenge_len: usize,
     /// The bits of the first broadcast that are not padding.
-    pub opened_mask: Vec<u8>,
+    pub opened_bits: Vec<u8>,
     /// The length of the second broadcast.
-    pub check: usize,
+    pub check_len: usize,
 }
 
-impl Layout {
-    pub fn aux(&self) -> usize {
-        self.aux_mask.len()
+impl Sharing {
+    pub fn aux_len(&self) -> usize {
+        self.aux_bits.len()
     }
 
     /// The length of the first broadcast.
-    pub fn opened(&self) -> usize {
-        self.opened_mask.len()
+    pub fn opened_len(&self) -> usize {
+        self.opened_bits.len()
     }
 
     /// The length of both broadcasts.
-    pub(crate) fn broadcast(&self) -> usize {
-        self.opened() + self.check
+    pub(crate) fn broadcast_len(&self) -> usize {
+        self.opened_len() + self.check_len
     }
 
     /// The distance between shares in memory.
     pub(crate) fn stride(&self) -> usize {
-        self.share.next_multiple_of(fold::ROW_ALIGN)
+        self.share_len.next_multiple_of(fold::ROW_ALIGN)
     }
 
     /// Pairs each corrected part of a share with its place in `aux`.
@@ -71,7 +72,8 @@ pub struct Parties<'a> {
     pub challenges: &'a [u8],
     /// A row for each byte of a share. Its padding bits are arbitrary.
     pub shares: Secret,
-    /// One row: 1 for the parties that add the public constants, and 0 for the others.
+    /// One row, a share of the number 1: it is 1 for the parties that add the public constants, and
+    /// 0 for the others.
     pub one: Secret,
 }
 
@@ -81,11 +83,11 @@ pub type SecondPhase<'a> = Box<dyn FnOnce(&[u8], &mut [u8]) + 'a>;
 /// An MPC protocol with two broadcasts, both linear in a party's share and its `one`. The second
 /// may depend on the sum of the first, and its own sum is zero if the witness is valid.
 pub trait Protocol: Send + Sync {
-    fn layout(&self) -> &Layout;
+    fn sharing(&self) -> &Sharing;
 
     /// Overwrites the corrected parts of each of `sums`, which are `stride` apart, with what they
     /// should be. That may depend on the other parts.
-    fn complete(&self, backend: Backend, witness: &[u8], sums: &mut [u8], stride: usize);
+    fn complete(&self, backend: Backend, witness: &Witness, sums: &mut [u8], stride: usize);
 
     /// Writes the first broadcast to the rows `opened`. Rows that a protocol is given to write
     /// start as zeros, and their padding bits must stay so.

@@ -45,15 +45,19 @@
 #[cfg(all(test, feature = "sdith"))]
 mod tests;
 
-use alloc::vec::Vec;
+use alloc::{boxed::Box, sync::Arc, vec::Vec};
 use core::fmt;
 
-use mpcith_hypercube::{AfterRound1, AfterRound3, Cube, Label, Labelled, Response, Session, Tree};
+use mpcith_commit::{HalfTree, Hidden, Salt};
+use mpcith_hypercube::{
+    AfterRound1, AfterRound3, ChallengeSeed, Cube, FirstDigest, Label, Labelled, Response,
+    ResponseLens, SecondDigest, Session,
+};
 use mpcith_symmetric::keccak::Reader;
 use signature::rand_core::TryCryptoRng;
 use zeroize::ZeroizeOnDrop;
 
-use crate::hypercube::{Private, Public};
+use crate::hypercube::{Private, Public, draw};
 use crate::{Backend, Error, Scheme, SchemeChoice, SigningKey, VerifyingKey, coins};
 
 /// The bytes of a leaf's index in message 4.
@@ -62,9 +66,11 @@ const INDEX_LEN: usize = 4;
 /// The lengths of the five messages for this key, in bytes.
 pub fn message_lens<P: SchemeChoice>(key: &VerifyingKey<P>) -> Result<[usize; 5], Error> {
     let key = public(key)?;
-    let (cube, seed_len, layout) = (cube(key), key.set.seed_len(), key.statement.layout());
-    let response = Response::encoded_len(cube, seed_len, layout.aux(), layout.opened());
-    Ok([1 + 4 * seed_len, 2 * seed_len, 2 * seed_len, INDEX_LEN * cube.repetitions, response])
+    let (cube, seed_len, sharing) = (cube(key), key.set.seed_len(), key.statement.sharing());
+    let response =
+        ResponseLens::with_trees(cube, seed_len, sharing.aux_len(), sharing.opened_len());
+    let digest = 2 * seed_len;
+    Ok([1 + 2 * digest, digest, digest, INDEX_LEN * cube.repetitions, response.total()])
 }
 
 fn public<P: SchemeChoice>(key: &VerifyingKey<P>) -> Result<&Public, Error> {
@@ -78,13 +84,13 @@ fn cube(key: &Public) -> Cube {
 }
 
 /// Always over the half-tree, which stays hiding when a verifier picks the leaves as it likes.
-fn session(
+fn start(
     backend: Backend,
     key: &Public,
     cube: Cube,
     context: &[u8],
-    salt: &[u8],
-) -> Result<Session, Error> {
+    salt: &Salt,
+) -> Result<(Arc<Labelled>, Session), Error> {
     if context.len() > 255 {
         return Err(Error::ContextTooLong);
     }
@@ -95,7 +101,8 @@ fn session(
         context,
         salt,
     };
-    Ok(Labelled::session(backend, cube, Tree::Half, key.statement.clone(), label))
+    let trees = Box::new(HalfTree::new(cube.shape(key.set.seed_len())).with_backend(backend));
+    Ok(Labelled::start(backend, cube, trees, key.statement.clone(), label))
 }
 
 /// The verifier's coins. They also hash the message that they answer, so that a prover who can
@@ -111,8 +118,9 @@ fn verifier_coins<R: TryCryptoRng + ?Sized>(
 /// A prover who has sent message 1. It is as secret as its key, and is wiped on drop.
 #[must_use]
 pub struct Prover {
+    hashes: Arc<Labelled>,
     state: AfterRound1,
-    first_digest: Vec<u8>,
+    first_digest: FirstDigest,
 }
 
 impl Prover {
@@ -126,12 +134,12 @@ impl Prover {
         let (scheme, key) = (key.scheme(), Private::of(key).ok_or(Error::CannotIdentify)?);
         let mut coins = coins::for_precomputation(scheme, &key.bytes, &coins::entropy(rng)?);
         let cube = cube(&key.public);
-        let (salt, roots) = key.draw(cube.repetitions, &mut |out| coins.read(out));
-        let session = session(scheme.backend(), &key.public, cube, context, &salt)?;
-        let prover = session.commit(&roots, &key.witness);
-        let digest = prover.digest(&[]);
-        let message = [&[Labelled::VERSION][..], &salt, &digest].concat();
-        Ok((Self { state: prover, first_digest: digest }, message))
+        let (salt, roots) = draw(cube, key.public.set.seed_len(), &mut |out| coins.read(out));
+        let (hashes, session) = start(scheme.backend(), &key.public, cube, context, &salt)?;
+        let state = session.commit(roots, &key.witness);
+        let first_digest = hashes.first_digest(state.commitments());
+        let message = [&[Labelled::VERSION][..], salt.as_bytes(), &first_digest].concat();
+        Ok((Self { hashes, state, first_digest }, message))
     }
 
     /// Takes message 2 and makes message 3. It answers once:
@@ -143,13 +151,13 @@ impl Prover {
     /// }
     /// ```
     pub fn compute(self, challenge: &[u8]) -> Result<(Opener, Vec<u8>), Error> {
-        let Self { state, first_digest } = self;
+        let Self { hashes, state, first_digest } = self;
         if challenge.len() != first_digest.len() {
             return Err(Error::InvalidChallenge);
         }
-        let prover = state.execute(challenge);
-        let digest = prover.digest(&[], &first_digest);
-        Ok((Opener(prover), digest))
+        let state = state.execute(hashes.challenges(&ChallengeSeed::new(challenge)));
+        let message = hashes.second_digest(&first_digest, state.records(), &[]).to_vec();
+        Ok((Opener(state), message))
     }
 }
 
@@ -168,10 +176,10 @@ impl Opener {
     /// }
     /// ```
     pub fn open(self, challenge: &[u8]) -> Result<Vec<u8>, Error> {
-        if challenge.len() != INDEX_LEN * self.0.session().cube.repetitions {
+        if challenge.len() != INDEX_LEN * self.0.cube().repetitions {
             return Err(Error::InvalidChallenge);
         }
-        let hidden: Vec<_> =
+        let hidden: Hidden =
             challenge.as_chunks().0.iter().copied().map(u32::from_le_bytes).collect();
         Ok(self.0.open(&hidden).or(Err(Error::InvalidChallenge))?.parts().concat())
     }
@@ -181,9 +189,10 @@ impl Opener {
 #[must_use]
 pub struct Verifier {
     scheme: Scheme,
+    hashes: Arc<Labelled>,
     session: Session,
-    first_digest: Vec<u8>,
-    challenge: Vec<u8>,
+    first_digest: FirstDigest,
+    challenge: ChallengeSeed,
 }
 
 impl Verifier {
@@ -201,11 +210,12 @@ impl Verifier {
         Error::check_length(expected, commitment)?;
         let rest = commitment.strip_prefix(&[Labelled::VERSION]).ok_or(Error::NotIdentified)?;
         let ((salt, first_digest), key) = (rest.split_at(len), public(key)?);
-        let session = session(scheme.backend(), key, cube(key), context, salt)?;
-        let mut challenge = alloc::vec![0; len];
-        verifier_coins(scheme, commitment, rng)?.read(&mut challenge);
-        let first_digest = first_digest.into();
-        Ok((Self { scheme, session, first_digest, challenge: challenge.clone() }, challenge))
+        let first_digest = FirstDigest::new(first_digest);
+        let (hashes, session) = start(scheme.backend(), key, cube(key), context, &Salt::new(salt))?;
+        let mut message = alloc::vec![0; len];
+        verifier_coins(scheme, commitment, rng)?.read(&mut message);
+        let challenge = ChallengeSeed::new(message.clone());
+        Ok((Self { scheme, hashes, session, first_digest, challenge }, message))
     }
 
     /// Takes message 3 and makes message 4.
@@ -218,7 +228,10 @@ impl Verifier {
         let coins = verifier_coins(self.scheme, commitment, rng)?;
         let hidden = self.session.cube.draw_leaves(coins, INDEX_LEN);
         let message = hidden.iter().flat_map(|leaf| leaf.to_le_bytes()).collect();
-        Ok((Checker { verifier: self, second_digest: commitment.into(), hidden }, message))
+        Ok((
+            Checker { verifier: self, second_digest: SecondDigest::new(commitment), hidden },
+            message,
+        ))
     }
 }
 
@@ -226,18 +239,22 @@ impl Verifier {
 #[must_use]
 pub struct Checker {
     verifier: Verifier,
-    second_digest: Vec<u8>,
-    hidden: Vec<u32>,
+    second_digest: SecondDigest,
+    hidden: Hidden,
 }
 
 impl Checker {
     /// Takes message 5. `Ok` means that the prover holds the key; this is the only step that says so.
     pub fn check(self, opening: &[u8]) -> Result<(), Error> {
-        let Verifier { session, first_digest, challenge, .. } = &self.verifier;
-        let response = Response::decode(session, opening).or(Err(Error::NotIdentified))?;
+        let Verifier { hashes, session, first_digest, challenge, .. } = &self.verifier;
+        let response =
+            Response::decode(session.response_lens(), opening).or(Err(Error::NotIdentified))?;
         let replay = session.replay(&self.hidden, &response).or(Err(Error::NotIdentified))?;
-        let agrees = replay.first_digest(&[]) == *first_digest
-            && replay.second_digest(challenge, &[], first_digest) == self.second_digest;
+        if hashes.first_digest(replay.commitments()) != *first_digest {
+            return Err(Error::NotIdentified);
+        }
+        let records = replay.execute(&hashes.challenges(challenge));
+        let agrees = hashes.second_digest(first_digest, &records, &[]) == self.second_digest;
         if agrees { Ok(()) } else { Err(Error::NotIdentified) }
     }
 }

@@ -1,5 +1,3 @@
-use mpcith_hypercube::Proof;
-
 use super::*;
 use crate::hypercube::tests::key_of;
 
@@ -11,24 +9,35 @@ fn a_transcript_is_no_signature() {
     let (backend, key) = (Backend::detect(), key_of("sdith-ht-m242-fast"));
     let key = Private::of(&key).unwrap();
     let (public, message): (_, &[&[u8]]) = (&key.public, &[b"pay me"]);
-    let (salt, roots) = key.draw(public.set.cube().repetitions, &mut |out| out.fill(7));
-    let signature_session = || public.set.session(backend, public, &salt);
-    let forge = |session: Session| {
-        let prover = session.commit(&roots, &key.witness);
-        let first_digest = prover.digest(&[]);
-        let prover = prover.execute(&first_digest);
-        let second_digest = prover.digest(message, &first_digest);
-        let hidden = signature_session().format.hidden(&second_digest);
-        let response = prover.open(&hidden).unwrap();
-        let proof = Proof { first_digest, second_digest, hidden, response };
-        (public.set.verify(backend, public, message, &public.set.encode(&salt, &proof)), proof)
+    let cube = public.set.cube();
+    let coins = || draw(cube, public.set.seed_len(), &mut |out| out.fill(7));
+    let salt = coins().0;
+    let start_signature = || {
+        let (scheme, public_key) = (public.name, &public.bytes[..]);
+        let label = Label { purpose: "signature", scheme, public_key, context: &[], salt: &salt };
+        Labelled::start(
+            backend,
+            cube,
+            Box::new(HalfTree::new(cube.shape(16))),
+            public.statement.clone(),
+            label,
+        )
     };
-    let (honest, signature) = forge(signature_session());
-    let (forged, transcript) =
-        forge(session(backend, public, public.set.cube(), &[], &salt).unwrap());
+    let forge = |(hashes, session): (Arc<Labelled>, Session)| {
+        let prover = session.commit(coins().1, &key.witness);
+        let h1 = hashes.first_digest(prover.commitments());
+        let prover = prover.execute(hashes.challenges(&(&h1).into()));
+        let h2 = hashes.second_digest(&h1, prover.records(), message);
+        let response = prover.open(&start_signature().0.hidden(&h2)).unwrap();
+        let signature =
+            [&[Labelled::VERSION][..], salt.as_bytes(), &h2, &response.parts().concat()].concat();
+        (public.set.verify(backend, public, message, &signature), h1, response.aux)
+    };
+    let (honest, signature_h1, signature_aux) = forge(start_signature());
+    let (forged, h1, aux) = forge(start(backend, public, cube, &[], &salt).unwrap());
     assert!(honest.is_ok() && forged.is_err());
 
     // Even from the same coins, the two share no leaf: their sums and offsets are unrelated.
-    assert_ne!(signature.response.aux[..16], transcript.response.aux[..16]);
-    assert_ne!(signature.first_digest, transcript.first_digest);
+    assert_ne!(signature_aux[..16], aux[..16]);
+    assert_ne!(signature_h1, h1);
 }

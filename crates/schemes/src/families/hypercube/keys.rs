@@ -1,14 +1,54 @@
-//! Keys and the signer, for every set of the hypercube engine.
+//! What a set of the hypercube engine provides, and the keys that every such set has.
 
 use alloc::{boxed::Box, sync::Arc, vec, vec::Vec};
 use core::any::Any;
 
+use mpcith_commit::{Roots, Salt};
 use mpcith_field::{Secret, ct};
-use mpcith_hypercube::{Pending, Protocol};
+use mpcith_hypercube::{Cube, Protocol, Refused, Witness};
 
-use super::Set;
-use crate::algorithm::{Coins, Invalid, Message, Prepared, PublicKey, SecretKey};
+use crate::algorithm::{Algorithm, Coins, Invalid, Message, Prepared, PublicKey, SecretKey};
 use crate::{Backend, SigningKey, VerifyingKey};
+
+/// The steps of signing from the first that reads the message. They can be taken once.
+pub(crate) type Online = Box<dyn FnOnce(Message<'_>) -> Vec<u8> + Send + Sync>;
+
+/// A parameter set's signatures. Salts and digests are twice as long as seeds.
+pub(crate) trait Set: Algorithm {
+    fn cube(&self) -> Cube;
+    fn seed_len(&self) -> usize;
+    /// The chance that one repetition's challenge lets a wrong witness through.
+    fn false_positive(&self) -> f64;
+    /// The longest signature that this format would have over `cube`.
+    fn signature_len(&self, cube: Cube) -> usize;
+
+    /// Signs as far as is possible without the message.
+    fn sign(&'static self, backend: Backend, key: &Private, coins: Coins<'_>) -> Online;
+
+    /// `signature` may have any length.
+    fn verify(
+        &self,
+        backend: Backend,
+        key: &Public,
+        message: Message<'_>,
+        signature: &[u8],
+    ) -> Result<(), Invalid>;
+}
+
+impl From<Refused> for Invalid {
+    fn from(_: Refused) -> Self {
+        Self
+    }
+}
+
+/// Draws the salt, and then a seed for each repetition.
+pub(crate) fn draw(cube: Cube, seed_len: usize, coins: Coins<'_>) -> (Salt, Roots) {
+    let mut salt = vec![0; 2 * seed_len];
+    coins(&mut salt);
+    ct::declassify_slice(&salt, "the verifier is sent the salt");
+    let draw_each = |roots: &mut [u8]| roots.chunks_exact_mut(seed_len).for_each(coins);
+    (Salt::new(&salt), Roots::filled(cube.repetitions * seed_len, draw_each))
+}
 
 /// A public key, and the statement that it expands to.
 pub(crate) struct Public {
@@ -19,11 +59,6 @@ pub(crate) struct Public {
 }
 
 impl Public {
-    /// What `key` has already expanded, if it is a key of this engine.
-    pub fn of<P>(key: &VerifyingKey<P>) -> Option<&Self> {
-        <dyn Any>::downcast_ref(&*key.key)
-    }
-
     pub fn new(
         name: &'static str,
         set: &'static dyn Set,
@@ -31,6 +66,11 @@ impl Public {
         statement: Arc<dyn Protocol>,
     ) -> Arc<Self> {
         Arc::new(Self { name, set, bytes: bytes.into(), statement })
+    }
+
+    /// What `key` has already expanded, if it is a key of this engine.
+    pub fn of<P>(key: &VerifyingKey<P>) -> Option<&Self> {
+        <dyn Any>::downcast_ref(&*key.key)
     }
 }
 
@@ -53,32 +93,13 @@ impl PublicKey for Public {
 pub(crate) struct Private {
     pub public: Arc<Public>,
     pub bytes: Secret,
-    pub witness: Secret,
+    pub witness: Witness,
 }
 
 impl Private {
     /// What `key` has already expanded, if it is a key of this engine.
     pub fn of<P>(key: &SigningKey<P>) -> Option<&Self> {
         <dyn Any>::downcast_ref(&*key.secret)
-    }
-
-    /// Draws the salt, and then a seed for each repetition.
-    pub fn draw(&self, repetitions: usize, coins: Coins<'_>) -> (Vec<u8>, Secret) {
-        let seed_len = self.public.set.seed_len();
-        let (mut salt, mut seeds) = (vec![0; 2 * seed_len], Secret::zeroed(repetitions * seed_len));
-        coins(&mut salt);
-        ct::declassify_slice(&salt, "the verifier is sent the salt");
-        seeds.chunks_exact_mut(seed_len).for_each(coins);
-        (salt, seeds)
-    }
-
-    fn prepare(&self, backend: Backend, coins: Coins<'_>) -> Box<Unfinished> {
-        let set = self.public.set;
-        let (salt, mut roots) = self.draw(set.cube().repetitions, coins);
-        set.derive_roots(backend, &salt, &mut roots);
-        let pending =
-            Pending::new(set.session(backend, &self.public, &salt), &roots, &self.witness);
-        Box::new(Unfinished { set, salt, pending })
     }
 }
 
@@ -92,7 +113,7 @@ impl SecretKey for Private {
     }
 
     fn sign(&self, backend: Backend, message: Message<'_>, coins: Coins<'_>) -> Vec<u8> {
-        self.prepare(backend, coins).finish(message)
+        self.public.set.sign(backend, self, coins)(message)
     }
 
     fn precompute(
@@ -100,18 +121,12 @@ impl SecretKey for Private {
         backend: Backend,
         coins: Coins<'_>,
     ) -> Option<Box<dyn Prepared>> {
-        Some(self.prepare(backend, coins))
+        Some(Box::new(self.public.set.sign(backend, &self, coins)))
     }
 }
 
-struct Unfinished {
-    set: &'static dyn Set,
-    salt: Vec<u8>,
-    pending: Pending,
-}
-
-impl Prepared for Unfinished {
+impl Prepared for Online {
     fn finish(self: Box<Self>, message: Message<'_>) -> Vec<u8> {
-        self.set.encode(&self.salt, &self.pending.finish(message))
+        (*self)(message)
     }
 }

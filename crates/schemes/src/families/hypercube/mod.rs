@@ -2,49 +2,19 @@
 //!
 //! The public items serve `mpcith-sign params` and the tests, and are no stable interface.
 
+#[cfg(test)]
+mod any_commitment;
 mod keys;
 pub(crate) mod node_hash;
 #[cfg(test)]
 #[allow(dead_code, reason = "each family uses a part")]
 pub(crate) mod tests;
 
-use alloc::vec::Vec;
-
-pub(crate) use keys::{Private, Public};
+pub(crate) use keys::{Online, Private, Public, Set, draw};
 pub use mpcith_hypercube::Cube;
-use mpcith_hypercube::{Proof, Session};
 
-use crate::algorithm::{Algorithm, Invalid, Message, find_row};
-use crate::{Backend, Scheme};
-
-/// A parameter set's signature format. Salts and digests are twice as long as seeds.
-pub(crate) trait Set: Algorithm {
-    fn cube(&self) -> Cube;
-    fn seed_len(&self) -> usize;
-    /// The chance that one repetition's challenge lets a wrong witness through.
-    fn false_positive(&self) -> f64;
-    /// The longest signature that this format would have over `cube`.
-    fn signature_len(&self, cube: Cube) -> usize;
-
-    fn session(&self, backend: Backend, key: &Public, salt: &[u8]) -> Session;
-    /// Turns the seeds that the signer drew into the roots of the trees.
-    fn derive_roots(&self, _backend: Backend, _salt: &[u8], _seeds: &mut [u8]) {}
-    fn encode(&self, salt: &[u8], proof: &Proof) -> Vec<u8>;
-    /// `signature` may have any length.
-    fn verify(
-        &self,
-        backend: Backend,
-        key: &Public,
-        message: Message<'_>,
-        signature: &[u8],
-    ) -> Result<(), Invalid>;
-}
-
-impl From<mpcith_hypercube::Refused> for Invalid {
-    fn from(_: mpcith_hypercube::Refused) -> Self {
-        Self
-    }
-}
+use crate::Scheme;
+use crate::algorithm::find_row;
 
 /// The size and security of a set, over its own cube or any other.
 #[derive(Clone, Copy)]

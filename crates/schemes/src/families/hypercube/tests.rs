@@ -1,8 +1,9 @@
 //! What the soundness tests of both families share. They go round the prover's own checks.
 
-use alloc::{sync::Arc, vec, vec::Vec};
+use alloc::{boxed::Box, sync::Arc, vec, vec::Vec};
 
-use mpcith_hypercube::{Label, Labelled, Pending, Proof, Protocol, Response, Session, Tree};
+use mpcith_commit::{Ggm, HalfTree, Hidden, Roots, Salt, VectorCommitment};
+use mpcith_hypercube::{ChallengeSeed, Label, Labelled, Protocol, Response, Session, Witness};
 use mpcith_symmetric::keccak::{Mode, Reader, Sponge};
 
 use super::{Cube, Figures, Private, Public};
@@ -31,51 +32,95 @@ pub fn sign(key: &Private, seed: usize) -> Vec<u8> {
 
 /// Whether the verifier accepts a signature that is made, honestly, from this witness.
 pub fn accepts(public: &Arc<Public>, witness: &[u8]) -> bool {
-    let key = Private { public: public.clone(), bytes: witness.into(), witness: witness.into() };
+    let key =
+        Private { public: public.clone(), bytes: witness.into(), witness: Witness::new(witness) };
     verify(public, &sign(&key, 1)).is_ok()
 }
 
-/// A signature before it is encoded, and the first repetition in which the last leaf is hidden.
+/// Puts a signature together again, around another response.
+type Encoder = Box<dyn Fn(Response) -> Vec<u8>>;
+
+/// A signature that its family has taken apart.
+pub struct Parsed {
+    pub session: Session,
+    pub hidden: Hidden,
+    pub response: Response,
+    pub encode: Encoder,
+}
+
+/// A signature that hides the last leaf in one repetition, and another leaf in another.
 pub struct Specimen {
-    pub salt: Vec<u8>,
-    pub proof: Proof,
+    public: Arc<Public>,
+    parsed: Parsed,
     pub last_hidden: usize,
+    pub last_open: usize,
 }
 
 impl Specimen {
-    pub fn of(key: &Private) -> Self {
-        let (backend, set) = (Backend::detect(), key.public.set);
+    pub fn of(name: &str, parse: impl Fn(&Public, &[u8]) -> Parsed) -> Self {
+        let key = key_of(name);
+        let key = Private::of(&key).unwrap();
+        let last = key.public.set.cube().last_leaf();
         let attempt = |seed| {
-            let mut coins = stream(seed);
-            let (salt, roots) = key.draw(set.cube().repetitions, &mut |out| coins.read(out));
-            let session = set.session(backend, &key.public, &salt);
-            let proof = Pending::new(session, &roots, &key.witness).finish(MESSAGE);
-            let last_hidden = proof.hidden.iter().position(|&i| i == set.cube().last_leaf())?;
-            Some(Self { salt, proof, last_hidden })
+            let parsed = parse(&key.public, &sign(key, seed));
+            let last_hidden = parsed.hidden.iter().position(|&leaf| leaf == last)?;
+            let last_open = parsed.hidden.iter().position(|&leaf| leaf != last)?;
+            Some(Self { public: key.public.clone(), parsed, last_hidden, last_open })
         };
         (0..).find_map(attempt).unwrap()
     }
 
-    pub fn session(&self, key: &Private) -> Session {
-        key.public.set.session(Backend::detect(), &key.public, &self.salt)
+    pub fn aux_len(&self) -> usize {
+        self.public.statement.sharing().aux_len()
     }
 
-    /// The first digest that follows from the response after `change`, if that is well formed.
-    pub fn replayed(&self, key: &Private, change: impl FnOnce(&mut Response)) -> Option<Vec<u8>> {
-        let (session, mut response) = (self.session(key), self.proof.response.clone());
+    /// What the first digest takes of the response after `change`, if that is well formed.
+    pub fn replayed(&self, change: impl FnOnce(&mut Response)) -> Option<Vec<u8>> {
+        let mut response = self.parsed.response.clone();
         change(&mut response);
-        Some(session.replay(&self.proof.hidden, &response).ok()?.first_digest(MESSAGE))
+        let replay = self.parsed.session.replay(&self.parsed.hidden, &response).ok()?;
+        Some(replay.commitments().parts().concat())
     }
 
     /// Whether the response is still well formed after `change`, and whether it still verifies.
-    pub fn after(&mut self, key: &Private, change: impl FnOnce(&mut Response)) -> (bool, bool) {
-        let (public, honest) = (&key.public, self.proof.response.clone());
-        change(&mut self.proof.response);
-        let well_formed =
-            self.session(key).replay(&self.proof.hidden, &self.proof.response).is_ok();
-        let verifies = verify(public, &public.set.encode(&self.salt, &self.proof)).is_ok();
-        self.proof.response = honest;
-        (well_formed, verifies)
+    pub fn after(&self, change: impl FnOnce(&mut Response)) -> (bool, bool) {
+        let mut response = self.parsed.response.clone();
+        change(&mut response);
+        let well_formed = self.parsed.session.replay(&self.parsed.hidden, &response).is_ok();
+        (well_formed, verify(&self.public, &(self.parsed.encode)(response)).is_ok())
+    }
+
+    /// The decoders cut the parts to length, so only a direct call reaches these checks.
+    pub fn check_each_part_has_one_length(&self) {
+        let parts: [fn(&mut Response) -> &mut Vec<u8>; 4] = [
+            |r| &mut r.opening.nodes,
+            |r| &mut r.opening.commitments,
+            |r| &mut r.aux,
+            |r| &mut r.announced,
+        ];
+        for part in parts {
+            assert_eq!(self.replayed(|r| part(r).push(0)), None);
+            assert_eq!(self.replayed(|r| _ = part(r).pop()), None);
+        }
+        let Parsed { session, hidden, response, .. } = &self.parsed;
+        let lens = session.response_lens();
+        let bytes = response.parts().concat();
+        assert_eq!(Response::decode(lens, &bytes).as_ref(), Ok(response));
+        assert!(Response::decode(lens, &[&bytes[..], &[0]].concat()).is_err());
+        assert!(Response::decode(lens, &bytes[1..]).is_err());
+
+        let mut hidden = hidden.to_vec();
+        hidden[0] = session.cube.last_leaf() + 1;
+        assert!(session.replay(&hidden.into(), response).is_err());
+    }
+
+    /// A changed `aux` spoils the broadcasts too. But were it not in the first digest, a cheat
+    /// could choose it to suit the challenge.
+    pub fn check_the_first_digest_binds_aux(&self) {
+        let (e, len, honest) = (self.last_open, self.aux_len(), self.replayed(|_| {}).unwrap());
+        for at in [e * len, (e + 1) * len - 1] {
+            assert_ne!(self.replayed(|r| r.aux[at] ^= 1).unwrap(), honest);
+        }
     }
 }
 
@@ -84,30 +129,36 @@ impl Specimen {
 ///
 /// The cheat guesses the hidden leaf and blames that leaf for whatever is amiss: its second digest
 /// is the one that a verifier would compute if the guess were right.
-pub fn check_cheating_rate(statement: Arc<dyn Protocol>, witness: &[u8], false_positive: f64) {
+pub fn check_cheating_rate(statement: Arc<dyn Protocol>, witness: &Witness, false_positive: f64) {
     const TRIALS: usize = 1500;
     let square = Cube { side_bits: 2, dimensions: 2, repetitions: 1 };
-    let cubes =
-        [(Cube::binary(3, 1), Tree::Ggm), (Cube::flat(2, 1), Tree::Half), (square, Tree::Ggm)];
-    for (cube, tree) in cubes {
+    for cube in [Cube::binary(3, 1), Cube::flat(2, 1), square] {
         let mut wins = 0;
         for trial in 0..TRIALS {
             let (mut coins, mut bytes) = (stream(trial), vec![0; 82]);
             coins.read(&mut bytes);
-            let (salt, root, seed) = (&bytes[..32], &bytes[32..48], &bytes[48..80]);
-            let [guess, hidden] = [80, 81].map(|at| [u32::from(bytes[at]) & cube.last_leaf()]);
-            let session = || -> Session {
-                let label =
-                    Label { purpose: "test", scheme: "toy", public_key: &[], context: &[], salt };
-                Labelled::session(Backend::detect(), cube, tree, statement.clone(), label)
+            let (salt, root) = (&Salt::new(&bytes[..32]), &bytes[32..48]);
+            let seed = ChallengeSeed::new(&bytes[48..80]);
+            let [guess, hidden] =
+                [80, 81].map(|at| Hidden::from(vec![u32::from(bytes[at]) & cube.last_leaf()]));
+            let label =
+                Label { purpose: "test", scheme: "toy", public_key: &[], context: &[], salt };
+            let trees = || -> Box<dyn VectorCommitment> {
+                match cube.dimensions {
+                    1 => Box::new(HalfTree::new(cube.shape(16))),
+                    _ => Box::new(Ggm::new(cube.shape(16))),
+                }
             };
-            let first_digest = session().commit(root, witness).digest(&[]);
+            let start =
+                || Labelled::start(Backend::detect(), cube, trees(), statement.clone(), label);
+            let (hashes, verifier) = start();
             let [claimed, recomputed] = [guess, hidden].map(|leaf| {
-                let response = session().commit(root, witness).execute(seed).open(&leaf).unwrap();
-                let verifier = session();
+                let prover = start().1.commit(Roots::new(root), witness);
+                let h1 = hashes.first_digest(prover.commitments());
+                let response = prover.execute(hashes.challenges(&seed)).open(&leaf).unwrap();
                 let replay = verifier.replay(&leaf, &response).unwrap();
-                assert_eq!(replay.first_digest(&[]), first_digest);
-                replay.second_digest(seed, &[], &first_digest)
+                assert_eq!(hashes.first_digest(replay.commitments()), h1);
+                hashes.second_digest(&h1, &replay.execute(&hashes.challenges(&seed)), &[])
             });
             wins += usize::from(claimed == recomputed);
         }
@@ -148,74 +199,29 @@ fn nothing_may_follow_or_be_missing() {
     }
 }
 
-/// A key for each format and kind of cube, whichever families are built.
-fn key_of_each_format() -> impl Iterator<Item = AnySigningKey> {
-    let names =
-        ["sdith-m242-fast", "sdith-v1-gf256-l1", "mirith-ia-fast", "mirith-hypercube-ia-fast"];
-    Scheme::all().filter(move |scheme| names.contains(&scheme.name())).map(|s| key_of(s.name()))
-}
-
-/// The decoders cut the parts to length, so only a direct call reaches these checks.
-#[test]
-fn each_part_of_a_response_has_one_length() {
-    let parts: [fn(&mut Response) -> &mut Vec<u8>; 4] = [
-        |r| &mut r.opening.nodes,
-        |r| &mut r.opening.commitments,
-        |r| &mut r.aux,
-        |r| &mut r.announced,
-    ];
-    for key in key_of_each_format() {
-        let key = Private::of(&key).unwrap();
-        let specimen = Specimen::of(key);
-        for part in parts {
-            assert_eq!(specimen.replayed(key, |r| part(r).push(0)), None);
-            assert_eq!(specimen.replayed(key, |r| _ = part(r).pop()), None);
-        }
-        let (session, response) = (specimen.session(key), &specimen.proof.response);
-        let bytes = response.parts().concat();
-        assert_eq!(Response::decode(&session, &bytes).as_ref(), Ok(response));
-        assert!(Response::decode(&session, &[&bytes[..], &[0]].concat()).is_err());
-        assert!(Response::decode(&session, &bytes[1..]).is_err());
-
-        let mut hidden = specimen.proof.hidden.clone();
-        hidden[0] = session.cube.last_leaf() + 1;
-        assert!(session.replay(&hidden, response).is_err());
-    }
-}
-
-/// A changed `aux` spoils the broadcasts too. But were it not in the first digest, a cheat could
-/// choose it to suit the challenge.
-#[test]
-fn the_first_digest_binds_aux() {
-    for key in key_of_each_format() {
-        let key = Private::of(&key).unwrap();
-        let (specimen, len) = (Specimen::of(key), key.public.statement.layout().aux());
-        let Proof { first_digest, hidden, .. } = &specimen.proof;
-        let e = hidden.iter().position(|&leaf| leaf != key.public.set.cube().last_leaf()).unwrap();
-        assert_eq!(specimen.replayed(key, |_| {}).as_ref(), Some(first_digest));
-        for at in [e * len, (e + 1) * len - 1] {
-            assert_ne!(specimen.replayed(key, |r| r.aux[at] ^= 1).unwrap(), *first_digest);
-        }
-    }
-}
-
 #[test]
 fn the_first_digest_binds_every_field_of_a_label() {
-    let key = key_of_each_format().next().unwrap();
+    let key = key_of(figures().next().unwrap().0.name());
     let key = Private::of(&key).unwrap();
     let digest = |label| {
         let (cube, statement) = (Cube::binary(2, 1), key.public.statement.clone());
-        let session = Labelled::session(Backend::detect(), cube, Tree::Ggm, statement, label);
-        session.commit(&[0; 16], &key.witness).digest(&[])
+        let (hashes, session) = Labelled::start(
+            Backend::detect(),
+            cube,
+            Box::new(Ggm::new(cube.shape(16))),
+            statement,
+            label,
+        );
+        hashes.first_digest(session.commit(Roots::new(&[0; 16]), &key.witness).commitments())
     };
-    let label =
-        Label { purpose: "a", scheme: "b", public_key: b"c", context: b"d", salt: &[0; 32] };
+    let [salt, other_salt] = &[0, 1].map(|byte| Salt::new(&[byte; 32]));
+    let label = Label { purpose: "a", scheme: "b", public_key: b"c", context: b"d", salt };
     for other in [
         Label { purpose: "x", ..label },
         Label { scheme: "x", ..label },
         Label { public_key: b"x", ..label },
         Label { context: b"x", ..label },
-        Label { salt: &[1; 32], ..label },
+        Label { salt: other_salt, ..label },
         Label { public_key: b"cd", context: b"", ..label },
     ] {
         assert_ne!(digest(other), digest(label));

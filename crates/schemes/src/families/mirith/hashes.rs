@@ -1,49 +1,107 @@
-//! MiRitH's hashes, as its reference code and known answers have them. They depart from the
-//! specification's text in most orders. No hash has a domain separator, and matrices go in with
-//! their padding.
+//! The generator and the hashes of MiRitH v1.1 (sections 6.3 and 6.5), as its reference code and
+//! known answers have them.
+//!
+//! They depart from the text throughout: the salt goes first, numbers count from 0, and matrices go
+//! in with their padding. No hash has a domain separator.
 
-use alloc::{vec, vec::Vec};
-use core::ops::Range;
+use alloc::{sync::Arc, vec, vec::Vec};
 
-use mpcith_commit::{Ggm, Salt, VectorCommitment};
+use mpcith_commit::{Ggm, Hidden, Roots, Salt, VectorCommitment};
 use mpcith_field::Backend;
-use mpcith_hypercube::{Announced, Aux, Broadcasts, Conventions, Cube, Format, Leaf, Message};
+use mpcith_hypercube::{
+    Announced, Aux, Broadcasts, Challenges, Commitments, Conventions, FirstDigest, Format,
+    LastLeaves, LeafAddress, Records, SecondDigest, Session,
+};
 use mpcith_symmetric::keccak::{Mode, Output, Part, Sponge};
 
-use super::statement::Shapes;
+use super::parameters::{Mirith, Variant};
+use super::tree;
+use crate::algorithm::Message;
+use crate::hypercube::Public;
 
-/// SHAKE256 of a salt or digest, to be followed by a seed. An absent one is zeros.
-pub(super) fn prg(backend: Backend, salt: &[u8]) -> Sponge {
-    let mut prg = Sponge::new(backend, Mode::SHAKE256);
-    prg.absorb(salt);
-    prg
+/// The bytes of a hashed number, and of the word from which a hidden leaf is drawn.
+const NUMBER_LEN: usize = size_of::<u32>();
+
+/// The one of PRG_init's two arguments that is present.
+pub(super) enum PrgInput<'a> {
+    /// A digest in the place of the salt.
+    Digest(&'a [u8]),
+    Seed(&'a [u8]),
 }
 
+impl Mirith {
+    /// PRG_init (v1.1, Fig. 10). The text leaves an absent argument out, and the known answers put
+    /// zeros for it.
+    pub fn prg_init(&self, backend: Backend, input: PrgInput) -> Sponge {
+        let (mut prg, zeros) = (Sponge::new(backend, Mode::SHAKE256), [0; 64]);
+        match input {
+            PrgInput::Digest(digest) => prg.absorb(digest).absorb(&zeros[..self.seed_len()]),
+            PrgInput::Seed(seed) => prg.absorb(&zeros[..self.digest_len()]).absorb(seed),
+        };
+        prg
+    }
+
+    /// PRG_second_challenge (v1.1, Fig. 16).
+    pub fn prg_second_challenge(&self, backend: Backend, h2: &SecondDigest) -> Hidden {
+        self.cube().draw_leaves(self.prg_init(backend, PrgInput::Digest(h2)).reader(), NUMBER_LEN)
+    }
+}
+
+/// The hashes of one signature.
 pub(super) struct Hashes {
-    pub backend: Backend,
-    pub cube: Cube,
-    /// Whether these are the hashes of the plain scheme rather than the hypercube's.
-    pub plain: bool,
-    pub shapes: Shapes,
-    pub trees: Ggm,
-    pub salt: Salt,
+    set: Mirith,
+    backend: Backend,
+    trees: Ggm,
+    salt: Salt,
 }
 
 impl Hashes {
-    fn salted(&self) -> Sponge {
-        let mut hash = Sponge::new(self.backend, Mode::sha3(self.salt.as_bytes().len()));
+    /// The hashes under `salt`, and the rounds that use them.
+    pub fn start(set: Mirith, backend: Backend, key: &Public, salt: &Salt) -> (Arc<Self>, Session) {
+        let cube = set.cube();
+        let trees = tree::trees(backend, cube.shape(set.seed_len()));
+        let hashes = Arc::new(Self { set, backend, trees, salt: salt.clone() });
+        (hashes.clone(), Session { backend, cube, protocol: key.statement.clone(), format: hashes })
+    }
+
+    /// PRG_init and PRG_bytes (v1.1, Fig. 10) under the salt, for each of `seeds`.
+    fn prg_bytes(&self, seeds: &[u8], out: Output) {
+        let mut prg = Sponge::new(self.backend, Mode::SHAKE256);
+        prg.absorb(self.salt.as_bytes())
+            .finish_many(&[Part::pieces(seeds, self.set.seed_len())], out);
+    }
+
+    fn salted_hash(&self) -> Sponge {
+        let mut hash = Sponge::new(self.backend, Mode::sha3(self.set.digest_len()));
         hash.absorb(self.salt.as_bytes());
         hash
     }
 
-    fn seed_len(&self) -> usize {
-        self.salt.as_bytes().len() / 2
+    /// In TreePRG (v1.1, Fig. 17) a drawn seed is the root. The known answers put it through the
+    /// generator first.
+    pub fn roots(&self, drawn: &Roots) -> Roots {
+        let (drawn, len) = (drawn.as_bytes(), self.set.seed_len());
+        Roots::filled(drawn.len(), |roots| self.prg_bytes(drawn, Output::pieces(roots, len)))
     }
 
-    fn unseeded_prg(&self, digest: &[u8]) -> Sponge {
-        let mut prg = prg(self.backend, digest);
-        prg.absorb(&[0; 32][..self.seed_len()]);
-        prg
+    /// Hash_1, and the hypercube's Hash_(1,1).
+    pub fn hash_1(&self, message: Message, commitments: &Commitments) -> FirstDigest {
+        let mut hash = self.salted_hash();
+        hash.absorb_all(message).absorb_all(&commitments.parts());
+        FirstDigest::squeeze(&hash, self.set.digest_len())
+    }
+
+    /// PRG_first_challenge (v1.1, Fig. 15): each repetition's R.
+    pub fn prg_first_challenge(&self, h1: &FirstDigest) -> Challenges {
+        let prg = self.set.prg_init(self.backend, PrgInput::Digest(h1));
+        Challenges::new(prg.to_vec(self.set.tau * self.set.shapes().r.bytes()))
+    }
+
+    /// Hash_2, and the hypercube's Hash_(2,1). The known answers have h1 last.
+    pub fn hash_2(&self, message: Message, h1: &FirstDigest, records: &Records) -> SecondDigest {
+        let mut hash = self.salted_hash();
+        hash.absorb_all(message).absorb_all(&records.parts()).absorb(h1);
+        SecondDigest::squeeze(&hash, self.set.digest_len())
     }
 }
 
@@ -51,80 +109,67 @@ fn numbers(numbers: impl Iterator<Item = usize>) -> Vec<u8> {
     numbers.flat_map(|number| (number as u32).to_le_bytes()).collect()
 }
 
+/// The steps of signing that the engine takes for many leaves at once.
 impl Format for Hashes {
+    /// Leaf 0 adds M_0. The hypercube leaves it out of the hidden leaf's S even so.
     fn conventions(&self) -> Conventions {
         Conventions {
             aux: Aux::Share,
-            announced: if self.plain { Announced::HiddenLeaf } else { Announced::HiddenShare },
+            announced: Announced::HiddenLeaf { with_constants: self.set.variant == Variant::Plain },
             constant_leaf: 0,
-            message_in_first_digest: true,
         }
     }
 
-    fn trees(&self) -> (&dyn VectorCommitment, &Salt) {
+    fn commitment(&self) -> (&dyn VectorCommitment, &Salt) {
         (&self.trees, &self.salt)
     }
 
-    fn expand(&self, _: &[Leaf], seeds: &[u8], shares: Output) {
-        prg(self.backend, self.salt.as_bytes())
-            .finish_many(&[Part::pieces(seeds, self.seed_len())], shares);
+    /// PRG_shares (v1.1, Fig. 14). Padding is cleared later, in the sums.
+    fn expand(&self, _: &[LeafAddress], seeds: &[u8], shares: Output) {
+        self.prg_bytes(seeds, shares);
     }
 
+    /// From PRG_shares the last leaf takes only A.
     fn trim_last(&self, share: &mut [u8]) {
-        share[self.shapes.a.bytes()..].fill(0);
+        share[self.set.shapes().a.bytes()..].fill(0);
     }
 
-    fn commit_last(&self, repetitions: Range<usize>, seeds: &[u8], aux: &[u8], out: &mut [u8]) {
-        let (aux_len, numbers) = (aux.len() / repetitions.len(), numbers(repetitions));
+    /// Hash_0 of the last leaf's state, which is its seed and aux.
+    fn commit_last(&self, last: LastLeaves, out: &mut [u8]) {
+        let aux_len = last.aux.len() / last.repetitions.len();
+        let (repetitions, leaf) = (numbers(last.repetitions), self.set.cube().last_leaf());
         let parts = [
-            Part::pieces(&numbers, 4),
-            Part::Same(&self.cube.last_leaf().to_le_bytes()),
-            Part::pieces(seeds, self.seed_len()),
-            Part::pieces(aux, aux_len),
+            Part::pieces(&repetitions, NUMBER_LEN),
+            Part::Same(&leaf.to_le_bytes()),
+            Part::pieces(last.seeds, self.set.seed_len()),
+            Part::pieces(last.aux, aux_len),
         ];
-        self.salted().finish_many(&parts, Output::pieces(out, self.salt.as_bytes().len()));
+        self.salted_hash().finish_many(&parts, Output::pieces(out, self.set.digest_len()));
     }
 
+    /// The start of the hypercube's Hash_(1,0) (Fig. 7, step 14).
     fn repetition_hash(&self, repetition: usize) -> Option<Sponge> {
-        let mut hash = (!self.plain).then(|| self.salted())?;
+        let mut hash = (self.set.variant == Variant::Hypercube).then(|| self.salted_hash())?;
         hash.absorb(&(repetition as u32).to_le_bytes());
         Some(hash)
     }
 
-    fn first_digest(&self, message: Message, commitments: &[&[u8]]) -> Vec<u8> {
-        self.salted().absorb_all(message).absorb_all(commitments).to_vec(self.salt.as_bytes().len())
-    }
-
-    fn challenges(&self, seed: &[u8]) -> Vec<u8> {
-        self.unseeded_prg(seed).to_vec(self.cube.repetitions * self.shapes.r.bytes())
-    }
-
-    /// Every party's broadcasts, or a hash for each axis, which does not take the axis's number.
+    /// The plain scheme hashes every party's S and V into h2. The hypercube first takes Hash_(2,0)
+    /// of each axis (Fig. 7, step 21), which has the number of the repetition but not of the axis.
     fn record(&self, broadcasts: Broadcasts) -> Vec<u8> {
-        if self.plain {
+        if self.set.variant == Variant::Plain {
             return broadcasts.parties;
         }
-        let axes = broadcasts.repetitions.len() * self.cube.dimensions;
-        let repeated = |e| core::iter::repeat_n(e, self.cube.dimensions);
-        let numbers = numbers(broadcasts.repetitions.flat_map(repeated));
+        let (dimensions, len) = (self.set.cube().dimensions, self.set.digest_len());
+        let axes = broadcasts.repetitions.len() * dimensions;
+        let repetitions =
+            numbers(broadcasts.repetitions.flat_map(|l| core::iter::repeat_n(l, dimensions)));
         let parts = [
-            Part::pieces(&numbers, 4),
+            Part::pieces(&repetitions, NUMBER_LEN),
             Part::pieces(&broadcasts.parties, broadcasts.parties.len() / axes),
         ];
-        let mut digests = vec![0; axes * self.salt.as_bytes().len()];
-        self.salted().finish_many(&parts, Output::pieces(&mut digests, self.salt.as_bytes().len()));
+        let mut digests = vec![0; axes * len];
+        self.salted_hash().finish_many(&parts, Output::pieces(&mut digests, len));
         digests
-    }
-
-    fn second_digest(&self, message: Message, first_digest: &[u8], records: &[&[u8]]) -> Vec<u8> {
-        self.salted()
-            .absorb_all(message)
-            .absorb_all(records)
-            .absorb(first_digest)
-            .to_vec(self.salt.as_bytes().len())
-    }
-
-    fn hidden(&self, second_digest: &[u8]) -> Vec<u32> {
-        self.cube.draw_leaves(self.unseeded_prg(second_digest).reader(), 4)
     }
 }

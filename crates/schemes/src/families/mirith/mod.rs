@@ -14,24 +14,26 @@
 //! ```
 
 mod hashes;
+mod keys;
 mod nibbles;
-mod set;
+mod parameters;
+mod signature;
 mod statement;
 #[cfg(test)]
 mod tests;
 pub(crate) mod tree;
 
-use set::Mirith;
-use statement::Problem;
+use parameters::Variant::{Hypercube, Plain};
+use parameters::{Mirith, Problem};
 
 use crate::algorithm::parameter_sets;
 
-const IA: Problem = Problem { n: 15, k: 78, r: 6, seed_len: 16 };
-const IB: Problem = Problem { n: 16, k: 142, r: 4, seed_len: 16 };
-const IIIA: Problem = Problem { n: 19, k: 109, r: 8, seed_len: 24 };
-const IIIB: Problem = Problem { n: 19, k: 167, r: 6, seed_len: 24 };
-const VA: Problem = Problem { n: 21, k: 189, r: 7, seed_len: 32 };
-const VB: Problem = Problem { n: 22, k: 254, r: 6, seed_len: 32 };
+const IA: Problem = Problem { n: 15, k: 78, r: 6, lambda: 128 };
+const IB: Problem = Problem { n: 16, k: 142, r: 4, lambda: 128 };
+const IIIA: Problem = Problem { n: 19, k: 109, r: 8, lambda: 192 };
+const IIIB: Problem = Problem { n: 19, k: 167, r: 6, lambda: 192 };
+const VA: Problem = Problem { n: 21, k: 189, r: 7, lambda: 256 };
+const VB: Problem = Problem { n: 22, k: 254, r: 6, lambda: 256 };
 
 const ASSUMPTION: &str = "MinRank is hard for random matrices over GF(16)";
 const TREE: Option<&str> =
@@ -40,7 +42,6 @@ const TREE_AND_RANK: Option<&str> = Some(
     "kernel search puts Va 3 bits under level 5, and its seed trees hash no index, which takes about 8 bits off the search for a seed",
 );
 
-// A row ends with the problem, s, log2 of the number of leaves, and τ.
 parameter_sets! {
     rows: dyn super::hypercube::Set,
     {
@@ -49,18 +50,66 @@ parameter_sets! {
         oid: Provisional(12),
         precomputes: true,
         signed_message: SignatureFirst,
-        IaFast("mirith-ia-fast", 1, level 1, Superseded, TREE, Mirith::flat(IA, 5, 4, 39)),
-        IaShort("mirith-ia-short", 2, level 1, Superseded, TREE, Mirith::flat(IA, 9, 8, 19)),
-        IbFast("mirith-ib-fast", 3, level 1, Superseded, TREE, Mirith::flat(IB, 5, 4, 39)),
-        IbShort("mirith-ib-short", 4, level 1, Superseded, TREE, Mirith::flat(IB, 9, 8, 19)),
-        IIIaFast("mirith-iiia-fast", 5, level 3, Superseded, TREE, Mirith::flat(IIIA, 7, 4, 55)),
-        IIIaShort("mirith-iiia-short", 6, level 3, Superseded, TREE, Mirith::flat(IIIA, 9, 8, 29)),
-        IIIbFast("mirith-iiib-fast", 7, level 3, Superseded, TREE, Mirith::flat(IIIB, 7, 4, 55)),
-        IIIbShort("mirith-iiib-short", 8, level 3, Superseded, TREE, Mirith::flat(IIIB, 9, 8, 29)),
-        VaFast("mirith-va-fast", 9, level 5, Superseded, TREE_AND_RANK, Mirith::flat(VA, 7, 4, 74)),
-        VaShort("mirith-va-short", 10, level 5, Superseded, TREE_AND_RANK, Mirith::flat(VA, 10, 8, 38)),
-        VbFast("mirith-vb-fast", 11, level 5, Superseded, TREE, Mirith::flat(VB, 7, 4, 74)),
-        VbShort("mirith-vb-short", 12, level 5, Superseded, TREE, Mirith::flat(VB, 10, 8, 38)),
+        IaFast {
+            name: "mirith-ia-fast", number: 1,
+            level: 1, status: Superseded, caveat: TREE,
+            parameters: Mirith { variant: Plain, problem: IA, s: 5, depth: 4, tau: 39 },
+        },
+        IaShort {
+            name: "mirith-ia-short", number: 2,
+            level: 1, status: Superseded, caveat: TREE,
+            parameters: Mirith { variant: Plain, problem: IA, s: 9, depth: 8, tau: 19 },
+        },
+        IbFast {
+            name: "mirith-ib-fast", number: 3,
+            level: 1, status: Superseded, caveat: TREE,
+            parameters: Mirith { variant: Plain, problem: IB, s: 5, depth: 4, tau: 39 },
+        },
+        IbShort {
+            name: "mirith-ib-short", number: 4,
+            level: 1, status: Superseded, caveat: TREE,
+            parameters: Mirith { variant: Plain, problem: IB, s: 9, depth: 8, tau: 19 },
+        },
+        IIIaFast {
+            name: "mirith-iiia-fast", number: 5,
+            level: 3, status: Superseded, caveat: TREE,
+            parameters: Mirith { variant: Plain, problem: IIIA, s: 7, depth: 4, tau: 55 },
+        },
+        IIIaShort {
+            name: "mirith-iiia-short", number: 6,
+            level: 3, status: Superseded, caveat: TREE,
+            parameters: Mirith { variant: Plain, problem: IIIA, s: 9, depth: 8, tau: 29 },
+        },
+        IIIbFast {
+            name: "mirith-iiib-fast", number: 7,
+            level: 3, status: Superseded, caveat: TREE,
+            parameters: Mirith { variant: Plain, problem: IIIB, s: 7, depth: 4, tau: 55 },
+        },
+        IIIbShort {
+            name: "mirith-iiib-short", number: 8,
+            level: 3, status: Superseded, caveat: TREE,
+            parameters: Mirith { variant: Plain, problem: IIIB, s: 9, depth: 8, tau: 29 },
+        },
+        VaFast {
+            name: "mirith-va-fast", number: 9,
+            level: 5, status: Superseded, caveat: TREE_AND_RANK,
+            parameters: Mirith { variant: Plain, problem: VA, s: 7, depth: 4, tau: 74 },
+        },
+        VaShort {
+            name: "mirith-va-short", number: 10,
+            level: 5, status: Superseded, caveat: TREE_AND_RANK,
+            parameters: Mirith { variant: Plain, problem: VA, s: 10, depth: 8, tau: 38 },
+        },
+        VbFast {
+            name: "mirith-vb-fast", number: 11,
+            level: 5, status: Superseded, caveat: TREE,
+            parameters: Mirith { variant: Plain, problem: VB, s: 7, depth: 4, tau: 74 },
+        },
+        VbShort {
+            name: "mirith-vb-short", number: 12,
+            level: 5, status: Superseded, caveat: TREE,
+            parameters: Mirith { variant: Plain, problem: VB, s: 10, depth: 8, tau: 38 },
+        },
     }
     {
         family: "mirith-hypercube",
@@ -68,29 +117,125 @@ parameter_sets! {
         oid: Provisional(13),
         precomputes: true,
         signed_message: SignatureFirst,
-        HypercubeIaFast("mirith-hypercube-ia-fast", 1, level 1, Superseded, TREE, Mirith::hypercube(IA, 5, 4, 39)),
-        HypercubeIaShort("mirith-hypercube-ia-short", 2, level 1, Superseded, TREE, Mirith::hypercube(IA, 9, 8, 19)),
-        HypercubeIaShorter("mirith-hypercube-ia-shorter", 3, level 1, Superseded, TREE, Mirith::hypercube(IA, 12, 12, 13)),
-        HypercubeIaShortest("mirith-hypercube-ia-shortest", 4, level 1, Superseded, TREE, Mirith::hypercube(IA, 12, 16, 10)),
-        HypercubeIbFast("mirith-hypercube-ib-fast", 5, level 1, Superseded, TREE, Mirith::hypercube(IB, 5, 4, 39)),
-        HypercubeIbShort("mirith-hypercube-ib-short", 6, level 1, Superseded, TREE, Mirith::hypercube(IB, 9, 8, 19)),
-        HypercubeIbShorter("mirith-hypercube-ib-shorter", 7, level 1, Superseded, TREE, Mirith::hypercube(IB, 12, 12, 13)),
-        HypercubeIbShortest("mirith-hypercube-ib-shortest", 8, level 1, Superseded, TREE, Mirith::hypercube(IB, 12, 16, 10)),
-        HypercubeIIIaFast("mirith-hypercube-iiia-fast", 9, level 3, Superseded, TREE, Mirith::hypercube(IIIA, 7, 4, 55)),
-        HypercubeIIIaShort("mirith-hypercube-iiia-short", 10, level 3, Superseded, TREE, Mirith::hypercube(IIIA, 9, 8, 29)),
-        HypercubeIIIaShorter("mirith-hypercube-iiia-shorter", 11, level 3, Superseded, TREE, Mirith::hypercube(IIIA, 13, 12, 19)),
-        HypercubeIIIaShortest("mirith-hypercube-iiia-shortest", 12, level 3, Superseded, TREE, Mirith::hypercube(IIIA, 13, 16, 15)),
-        HypercubeIIIbFast("mirith-hypercube-iiib-fast", 13, level 3, Superseded, TREE, Mirith::hypercube(IIIB, 7, 4, 55)),
-        HypercubeIIIbShort("mirith-hypercube-iiib-short", 14, level 3, Superseded, TREE, Mirith::hypercube(IIIB, 9, 8, 29)),
-        HypercubeIIIbShorter("mirith-hypercube-iiib-shorter", 15, level 3, Superseded, TREE, Mirith::hypercube(IIIB, 13, 12, 19)),
-        HypercubeIIIbShortest("mirith-hypercube-iiib-shortest", 16, level 3, Superseded, TREE, Mirith::hypercube(IIIB, 13, 16, 15)),
-        HypercubeVaFast("mirith-hypercube-va-fast", 17, level 5, Superseded, TREE_AND_RANK, Mirith::hypercube(VA, 10, 4, 71)),
-        HypercubeVaShort("mirith-hypercube-va-short", 18, level 5, Superseded, TREE_AND_RANK, Mirith::hypercube(VA, 10, 8, 38)),
-        HypercubeVaShorter("mirith-hypercube-va-shorter", 19, level 5, Superseded, TREE_AND_RANK, Mirith::hypercube(VA, 14, 12, 26)),
-        HypercubeVaShortest("mirith-hypercube-va-shortest", 20, level 5, Superseded, TREE_AND_RANK, Mirith::hypercube(VA, 14, 16, 20)),
-        HypercubeVbFast("mirith-hypercube-vb-fast", 21, level 5, Superseded, TREE, Mirith::hypercube(VB, 10, 4, 71)),
-        HypercubeVbShort("mirith-hypercube-vb-short", 22, level 5, Superseded, TREE, Mirith::hypercube(VB, 10, 8, 38)),
-        HypercubeVbShorter("mirith-hypercube-vb-shorter", 23, level 5, Superseded, TREE, Mirith::hypercube(VB, 14, 12, 26)),
-        HypercubeVbShortest("mirith-hypercube-vb-shortest", 24, level 5, Superseded, TREE, Mirith::hypercube(VB, 14, 16, 20)),
+        HypercubeIaFast {
+            name: "mirith-hypercube-ia-fast", number: 1,
+            level: 1, status: Superseded, caveat: TREE,
+            parameters: Mirith { variant: Hypercube, problem: IA, s: 5, depth: 4, tau: 39 },
+        },
+        HypercubeIaShort {
+            name: "mirith-hypercube-ia-short", number: 2,
+            level: 1, status: Superseded, caveat: TREE,
+            parameters: Mirith { variant: Hypercube, problem: IA, s: 9, depth: 8, tau: 19 },
+        },
+        HypercubeIaShorter {
+            name: "mirith-hypercube-ia-shorter", number: 3,
+            level: 1, status: Superseded, caveat: TREE,
+            parameters: Mirith { variant: Hypercube, problem: IA, s: 12, depth: 12, tau: 13 },
+        },
+        HypercubeIaShortest {
+            name: "mirith-hypercube-ia-shortest", number: 4,
+            level: 1, status: Superseded, caveat: TREE,
+            parameters: Mirith { variant: Hypercube, problem: IA, s: 12, depth: 16, tau: 10 },
+        },
+        HypercubeIbFast {
+            name: "mirith-hypercube-ib-fast", number: 5,
+            level: 1, status: Superseded, caveat: TREE,
+            parameters: Mirith { variant: Hypercube, problem: IB, s: 5, depth: 4, tau: 39 },
+        },
+        HypercubeIbShort {
+            name: "mirith-hypercube-ib-short", number: 6,
+            level: 1, status: Superseded, caveat: TREE,
+            parameters: Mirith { variant: Hypercube, problem: IB, s: 9, depth: 8, tau: 19 },
+        },
+        HypercubeIbShorter {
+            name: "mirith-hypercube-ib-shorter", number: 7,
+            level: 1, status: Superseded, caveat: TREE,
+            parameters: Mirith { variant: Hypercube, problem: IB, s: 12, depth: 12, tau: 13 },
+        },
+        HypercubeIbShortest {
+            name: "mirith-hypercube-ib-shortest", number: 8,
+            level: 1, status: Superseded, caveat: TREE,
+            parameters: Mirith { variant: Hypercube, problem: IB, s: 12, depth: 16, tau: 10 },
+        },
+        HypercubeIIIaFast {
+            name: "mirith-hypercube-iiia-fast", number: 9,
+            level: 3, status: Superseded, caveat: TREE,
+            parameters: Mirith { variant: Hypercube, problem: IIIA, s: 7, depth: 4, tau: 55 },
+        },
+        HypercubeIIIaShort {
+            name: "mirith-hypercube-iiia-short", number: 10,
+            level: 3, status: Superseded, caveat: TREE,
+            parameters: Mirith { variant: Hypercube, problem: IIIA, s: 9, depth: 8, tau: 29 },
+        },
+        HypercubeIIIaShorter {
+            name: "mirith-hypercube-iiia-shorter", number: 11,
+            level: 3, status: Superseded, caveat: TREE,
+            parameters: Mirith { variant: Hypercube, problem: IIIA, s: 13, depth: 12, tau: 19 },
+        },
+        HypercubeIIIaShortest {
+            name: "mirith-hypercube-iiia-shortest", number: 12,
+            level: 3, status: Superseded, caveat: TREE,
+            parameters: Mirith { variant: Hypercube, problem: IIIA, s: 13, depth: 16, tau: 15 },
+        },
+        HypercubeIIIbFast {
+            name: "mirith-hypercube-iiib-fast", number: 13,
+            level: 3, status: Superseded, caveat: TREE,
+            parameters: Mirith { variant: Hypercube, problem: IIIB, s: 7, depth: 4, tau: 55 },
+        },
+        HypercubeIIIbShort {
+            name: "mirith-hypercube-iiib-short", number: 14,
+            level: 3, status: Superseded, caveat: TREE,
+            parameters: Mirith { variant: Hypercube, problem: IIIB, s: 9, depth: 8, tau: 29 },
+        },
+        HypercubeIIIbShorter {
+            name: "mirith-hypercube-iiib-shorter", number: 15,
+            level: 3, status: Superseded, caveat: TREE,
+            parameters: Mirith { variant: Hypercube, problem: IIIB, s: 13, depth: 12, tau: 19 },
+        },
+        HypercubeIIIbShortest {
+            name: "mirith-hypercube-iiib-shortest", number: 16,
+            level: 3, status: Superseded, caveat: TREE,
+            parameters: Mirith { variant: Hypercube, problem: IIIB, s: 13, depth: 16, tau: 15 },
+        },
+        HypercubeVaFast {
+            name: "mirith-hypercube-va-fast", number: 17,
+            level: 5, status: Superseded, caveat: TREE_AND_RANK,
+            parameters: Mirith { variant: Hypercube, problem: VA, s: 10, depth: 4, tau: 71 },
+        },
+        HypercubeVaShort {
+            name: "mirith-hypercube-va-short", number: 18,
+            level: 5, status: Superseded, caveat: TREE_AND_RANK,
+            parameters: Mirith { variant: Hypercube, problem: VA, s: 10, depth: 8, tau: 38 },
+        },
+        HypercubeVaShorter {
+            name: "mirith-hypercube-va-shorter", number: 19,
+            level: 5, status: Superseded, caveat: TREE_AND_RANK,
+            parameters: Mirith { variant: Hypercube, problem: VA, s: 14, depth: 12, tau: 26 },
+        },
+        HypercubeVaShortest {
+            name: "mirith-hypercube-va-shortest", number: 20,
+            level: 5, status: Superseded, caveat: TREE_AND_RANK,
+            parameters: Mirith { variant: Hypercube, problem: VA, s: 14, depth: 16, tau: 20 },
+        },
+        HypercubeVbFast {
+            name: "mirith-hypercube-vb-fast", number: 21,
+            level: 5, status: Superseded, caveat: TREE,
+            parameters: Mirith { variant: Hypercube, problem: VB, s: 10, depth: 4, tau: 71 },
+        },
+        HypercubeVbShort {
+            name: "mirith-hypercube-vb-short", number: 22,
+            level: 5, status: Superseded, caveat: TREE,
+            parameters: Mirith { variant: Hypercube, problem: VB, s: 10, depth: 8, tau: 38 },
+        },
+        HypercubeVbShorter {
+            name: "mirith-hypercube-vb-shorter", number: 23,
+            level: 5, status: Superseded, caveat: TREE,
+            parameters: Mirith { variant: Hypercube, problem: VB, s: 14, depth: 12, tau: 26 },
+        },
+        HypercubeVbShortest {
+            name: "mirith-hypercube-vb-shortest", number: 24,
+            level: 5, status: Superseded, caveat: TREE,
+            parameters: Mirith { variant: Hypercube, problem: VB, s: 14, depth: 16, tau: 20 },
+        },
     }
 }

@@ -1,4 +1,5 @@
-//! The form that matrices have in keys and signatures: a stream of nibbles with no padding between.
+//! The form that matrices have in keys and signatures (MiRitH v1.1, section 6.2.1): a stream of
+//! nibbles with no padding between.
 //!
 //! A matrix lists its entries column by column, except that an odd last row comes after the rest.
 //! If the stream so far ends within a byte, the last entry of that list goes first. So all bytes

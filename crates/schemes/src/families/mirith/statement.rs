@@ -1,82 +1,29 @@
 //! The MPC protocol: that `E = M_0 + Σ α_j M_j` has `E_L = E_R K`, and so rank at most r, checked
-//! from the left by a random s × n matrix R (Fig. 1 of the paper).
+//! from the left by a random s × n matrix R (MiRitH v1.1, Fig. 2). The text calls E `M_α`. Its
+//! minus signs are plus signs in GF(16).
 
-use alloc::{boxed::Box, vec};
-use core::ops::Range;
+use alloc::boxed::Box;
 
 use mpcith_field::bits::xor_into;
 use mpcith_field::small::Grid;
 use mpcith_field::small::gf16::{Multiplier, Shape, add_product};
 use mpcith_field::{Backend, Secret};
-use mpcith_hypercube::{Group, Layout, Parties, Protocol, SecondPhase};
+use mpcith_hypercube::{Parties, Protocol, SecondPhase, Sharing, Witness};
 
-/// A combination of `k` matrices of `n × n` entries, added to one more, has rank `r`.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Problem {
-    pub n: usize,
-    pub k: usize,
-    pub r: usize,
-    pub seed_len: usize,
+use super::parameters::{Shapes, ShareParts};
+
+/// What PRG_matricesSK gives, with no padding set.
+#[derive(Clone, Copy)]
+pub(super) struct Solution<'a> {
+    pub alpha: &'a [u8],
+    pub k: &'a [u8],
+    pub e_right: &'a [u8],
 }
 
-/// The sizes of all matrices, under the specification's names.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Shapes {
-    /// Each `M_j`, and E.
-    pub m: Shape,
-    pub e_right: Shape,
-    pub alpha: Shape,
-    pub k: Shape,
-    pub r: Shape,
-    /// A, and S.
-    pub a: Shape,
-    /// C, and V.
-    pub c: Shape,
-}
-
-impl Shapes {
-    pub const fn new(Problem { n, k, r, .. }: Problem, s: usize) -> Self {
-        Self {
-            m: Shape::new(n, n),
-            e_right: Shape::new(n, r),
-            alpha: Shape::new(k, 1),
-            k: Shape::new(r, n - r),
-            r: Shape::new(s, n),
-            a: Shape::new(s, r),
-            c: Shape::new(s, n - r),
-        }
-    }
-
-    /// The matrices of `aux`, in its order.
-    pub const fn aux(&self) -> [Shape; 3] {
-        [self.alpha, self.k, self.c]
-    }
-
-    /// Where a share has A, α, C and K.
-    pub fn share(&self) -> [Range<usize>; 4] {
-        let mut end = 0;
-        [self.a, self.alpha, self.c, self.k].map(|shape| {
-            end += shape.bytes();
-            end - shape.bytes()..end
-        })
-    }
-
-    fn layout(&self) -> Layout {
-        let [_, alpha, c, k] = self.share();
-        let mask = |shape: Shape| {
-            let mut mask = vec![0xff; shape.bytes()];
-            shape.clear_padding(&mut mask, 1);
-            mask
-        };
-        Layout {
-            group: Group::Xor,
-            share: k.end,
-            corrected: vec![alpha, k, c],
-            aux_mask: self.aux().map(mask).concat(),
-            challenge: self.r.bytes(),
-            opened_mask: mask(self.a),
-            check: self.c.bytes(),
-        }
+impl Solution<'_> {
+    /// `α ‖ K`.
+    pub fn witness(self) -> Witness {
+        Witness::new(Secret::concat(&[self.alpha, self.k]))
     }
 }
 
@@ -92,33 +39,31 @@ impl Span {
         Self { shapes, columns: Multiplier::new(shape, matrices) }
     }
 
-    /// `M_0 = [E_R K | E_R] + Σ α_j M_j`, for `α ‖ K ‖ E_R` with no padding set.
-    pub fn offset(&self, backend: Backend, secret: &[u8]) -> Secret {
+    /// `M_0 = [E_R K | E_R] + Σ α_j M_j`: steps 4 and 5 of KeyGen (v1.1, Fig. 4).
+    pub fn m_0(&self, backend: Backend, Solution { alpha, k, e_right }: Solution) -> Secret {
         let (Self { shapes, columns }, grid) = (self, Grid::new(backend, 1));
-        let (alpha, rest) = secret.split_at(shapes.alpha.bytes());
-        let (k, e_right) = rest.split_at(shapes.k.bytes());
         let mut rows = grid.zeroed(shapes.m.bytes());
         columns.add_times(grid, 0..1, &mut rows, &grid.spread(alpha, alpha.len(), 1));
-        let mut offset = grid.gather(&rows, shapes.m.bytes(), 1);
-        let (left, right) = offset.split_at_mut(shapes.m.bytes() - e_right.len());
+        let mut m_0 = grid.gather(&rows, shapes.m.bytes(), 1);
+        let (left, right) = m_0.split_at_mut(shapes.m.bytes() - e_right.len());
         add_product(left, shapes.e_right, e_right, k);
         xor_into(right, e_right);
-        shapes.m.clear_padding(&mut offset, 1);
-        offset
+        shapes.m.clear_padding(&mut m_0, 1);
+        m_0
     }
 }
 
-/// The witness is `α ‖ K`.
+/// That the MinRank instance `M_0, ..., M_k` has a solution.
 pub(super) struct Statement {
-    layout: Layout,
+    sharing: Sharing,
     span: Span,
-    offset: Multiplier,
+    m_0: Multiplier,
 }
 
 impl Statement {
-    pub fn new(span: Span, offset: &[u8]) -> Self {
-        let offset = Multiplier::new(Shape::new(2 * offset.len(), 1), offset);
-        Self { layout: span.shapes.layout(), span, offset }
+    pub fn new(span: Span, m_0: &[u8]) -> Self {
+        let m_0 = Multiplier::new(Shape::new(2 * m_0.len(), 1), m_0);
+        Self { sharing: span.shapes.sharing(), span, m_0 }
     }
 }
 
@@ -131,13 +76,14 @@ fn add_each_times(parties: &Parties, shape: Shape, matrices: &[u8], out: &mut [u
 }
 
 impl Protocol for Statement {
-    fn layout(&self) -> &Layout {
-        &self.layout
+    fn sharing(&self) -> &Sharing {
+        &self.sharing
     }
 
-    /// The witness, and `C = A K`.
-    fn complete(&self, _: Backend, witness: &[u8], sums: &mut [u8], stride: usize) {
-        let (shapes, [_, alpha, c, k]) = (&self.span.shapes, self.span.shapes.share());
+    /// α, K and `C = A K`, which the last leaf makes the shares add up to (Fig. 5, steps 5 and 6).
+    fn complete(&self, _: Backend, witness: &Witness, sums: &mut [u8], stride: usize) {
+        let shapes = &self.span.shapes;
+        let ShareParts { alpha, c, k, .. } = shapes.share();
         let (secret_alpha, secret_k) = witness.split_at(alpha.len());
         for sum in sums.chunks_exact_mut(stride) {
             sum[alpha.clone()].copy_from_slice(secret_alpha);
@@ -148,22 +94,31 @@ impl Protocol for Statement {
         }
     }
 
-    /// `S = R E_R + A`, and then `V = S K + R E_L + C` with the sum S.
+    /// The protocol Π_s (v1.1, Fig. 2). The engine takes the steps that draw R and open S and V.
+    ///
+    /// Steps 3 and 5 multiply R by the right and the left of E. Matrices go by columns, so we get
+    /// both from one product: `R E + [C | A] = [R E_L + C | S]`.
     fn run<'a>(&'a self, parties: Parties<'a>, opened: &mut [u8]) -> SecondPhase<'a> {
         let (Span { shapes, columns }, grid) = (&self.span, parties.grid);
-        let [a, alpha, c, k] = shapes.share().map(|part| grid.rows(part));
+        let ShareParts { a, alpha, c, k } = shapes.share();
+        let [a, alpha, c, k] = [a, alpha, c, k].map(|part| grid.rows(part));
+
+        // Step 1. M_0 is a constant, which only some parties add.
         let mut e = grid.zeroed(shapes.m.bytes());
         columns.add_times(grid, 0..grid.lanes, &mut e, &parties.shares[alpha]);
-        self.offset.add_times(grid, 0..grid.lanes, &mut e, &parties.one);
+        self.m_0.add_times(grid, 0..grid.lanes, &mut e, &parties.one);
 
-        // R E + [C | A].
-        let mut masked = Secret::concat(&[&parties.shares[c.clone()], &parties.shares[a]]);
-        add_each_times(&parties, shapes.r, parties.challenges, &mut masked, &e);
-        shapes.r.clear_padding(&mut masked, grid.stride);
-        opened.copy_from_slice(&masked[c.len()..]);
-        Box::new(move |sums, check| {
-            check.copy_from_slice(&masked[..c.len()]);
-            add_each_times(&parties, shapes.a, sums, check, &parties.shares[k]);
+        // Step 3: `S = R E_R + A`.
+        let left_len = c.len();
+        let mut product = Secret::concat(&[&parties.shares[c], &parties.shares[a]]);
+        add_each_times(&parties, shapes.r, parties.challenges, &mut product, &e);
+        shapes.r.clear_padding(&mut product, grid.stride);
+        opened.copy_from_slice(&product[left_len..]);
+
+        // Step 5: `V = S K + R E_L + C`, with the S that was opened.
+        Box::new(move |opened_s, v| {
+            v.copy_from_slice(&product[..left_len]);
+            add_each_times(&parties, shapes.a, opened_s, v, &parties.shares[k]);
         })
     }
 }

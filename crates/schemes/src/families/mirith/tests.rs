@@ -1,19 +1,38 @@
-use alloc::{sync::Arc, vec, vec::Vec};
+use alloc::{boxed::Box, sync::Arc, vec, vec::Vec};
 
-use mpcith_field::Secret;
 use mpcith_field::bits::xor_into;
+use mpcith_hypercube::{FirstDigest, Witness};
 
-use super::statement::{Shapes, Span, Statement};
+use super::hashes::Hashes;
+use super::parameters::Shapes;
+use super::signature::Signature;
+use super::statement::{Solution, Span, Statement};
 use super::*;
 use crate::hypercube::tests::{
-    Specimen, accepts, check_cheating_rate, key_of, sign, stream, verify,
+    MESSAGE, Parsed, Specimen, accepts, check_cheating_rate, key_of, sign, stream, verify,
 };
-use crate::hypercube::{Private, Public};
+use crate::hypercube::{Private, Public, draw};
 use crate::{Backend, Error, Scheme};
+
+const PLAIN: Mirith = Mirith { variant: Plain, problem: IA, s: 5, depth: 4, tau: 39 };
+const HYPERCUBE: Mirith = Mirith { variant: Hypercube, ..PLAIN };
+const SETS: [(&str, Mirith); 2] =
+    [("mirith-ia-fast", PLAIN), ("mirith-hypercube-ia-fast", HYPERCUBE)];
+
+fn specimen((name, set): (&str, Mirith)) -> Specimen {
+    Specimen::of(name, |public, bytes| {
+        let (backend, bytes) = (Backend::detect(), bytes.to_vec());
+        let Signature { salt, hidden, response, .. } = set.unpack(backend, &bytes).unwrap();
+        let encode = Box::new(move |response| {
+            set.pack(&Signature { response, ..set.unpack(backend, &bytes).unwrap() })
+        });
+        Parsed { session: Hashes::start(set, backend, public, &salt).1, hidden, response, encode }
+    })
+}
 
 /// A statement whose E is the honest one plus `defect` in its first entry, and its witness. With a
 /// defect E has rank r + 1, and `E_L - E_R K` has rank 1.
-fn instance(shapes: Shapes, defect: u8) -> (Arc<Statement>, Secret) {
+fn instance(shapes: Shapes, defect: u8) -> (Arc<Statement>, Witness) {
     let mut coins = stream(1);
     let mut draw = |shape: mpcith_field::small::gf16::Shape, count: usize| {
         let mut matrices = vec![0; count * shape.bytes()];
@@ -22,10 +41,11 @@ fn instance(shapes: Shapes, defect: u8) -> (Arc<Statement>, Secret) {
         matrices
     };
     let span = Span::new(shapes, &draw(shapes.m, shapes.alpha.rows));
-    let secret = [shapes.alpha, shapes.k, shapes.e_right].map(|shape| draw(shape, 1));
-    let mut offset = span.offset(Backend::detect(), &secret.concat());
-    xor_into(&mut offset[..1], &[defect]);
-    (Arc::new(Statement::new(span, &offset)), Secret::concat(&[&secret[0], &secret[1]]))
+    let [alpha, k, e_right] = &[shapes.alpha, shapes.k, shapes.e_right].map(|shape| draw(shape, 1));
+    let solution = Solution { alpha, k, e_right };
+    let mut m_0 = span.m_0(Backend::detect(), solution);
+    xor_into(&mut m_0[..1], &[defect]);
+    (Arc::new(Statement::new(span, &m_0)), solution.witness())
 }
 
 #[test]
@@ -40,7 +60,7 @@ fn a_wrong_witness_is_refused() {
             assert_eq!(accepts(&public, &witness), defect == 0, "{name}: rank too high");
         }
         for at in [0, shapes.alpha.bytes()] {
-            let mut witness = real.witness.clone();
+            let mut witness = real.witness.to_vec();
             witness[at] ^= 1;
             assert!(!accepts(&real.public, &witness), "{name}: wrong α or K");
         }
@@ -48,18 +68,39 @@ fn a_wrong_witness_is_refused() {
 }
 
 #[test]
-fn a_changed_aux_or_first_digest_is_refused() {
-    for name in ["mirith-ia-fast", "mirith-hypercube-ia-fast"] {
-        let key = key_of(name);
-        let key = Private::of(&key).unwrap();
-        let (mut specimen, len) = (Specimen::of(key), key.public.statement.layout().aux());
-        let e = specimen.proof.hidden.iter().position(|&leaf| leaf != 15).unwrap();
-        assert_eq!(specimen.after(key, |_| {}), (true, true));
+fn a_changed_aux_is_refused() {
+    for specimen in SETS.map(specimen) {
+        let (e, len) = (specimen.last_open, specimen.aux_len());
+        assert_eq!(specimen.after(|_| {}), (true, true));
         for at in [0, len / 2, len - 1] {
-            assert_eq!(specimen.after(key, |r| r.aux[e * len + at] ^= 1), (true, false));
+            assert_eq!(specimen.after(|r| r.aux[e * len + at] ^= 1), (true, false));
         }
-        specimen.proof.first_digest[0] ^= 1;
-        assert_eq!(specimen.after(key, |_| {}), (true, false));
+        specimen.check_each_part_has_one_length();
+        specimen.check_the_first_digest_binds_aux();
+    }
+}
+
+/// A signer who could choose h1 would choose R. This one does, and is honest in all else.
+#[test]
+fn a_first_digest_that_is_not_the_hash_is_refused() {
+    for (name, set) in SETS {
+        let (backend, key) = (Backend::detect(), key_of(name));
+        let key = Private::of(&key).unwrap();
+        for change in [0, 1] {
+            let mut coins = stream(1);
+            let (salt, roots) = draw(set.cube(), set.seed_len(), &mut |out| coins.read(out));
+            let (hashes, session) = Hashes::start(set, backend, &key.public, &salt);
+            let prover = session.commit(roots, &key.witness);
+            let mut h1 = hashes.hash_1(MESSAGE, prover.commitments()).to_vec();
+            h1[0] ^= change;
+            let h1 = FirstDigest::new(h1);
+            let prover = prover.execute(hashes.prg_first_challenge(&h1));
+            let h2 = hashes.hash_2(MESSAGE, &h1, prover.records());
+            let hidden = set.prg_second_challenge(backend, &h2);
+            let response = prover.open(&hidden).unwrap();
+            let signature = set.pack(&Signature { salt, h1, h2, hidden, response });
+            assert_eq!(verify(&key.public, &signature).is_ok(), change == 0, "{name}");
+        }
     }
 }
 
@@ -71,8 +112,7 @@ fn a_last_nibble_of_padding_must_be_zero() {
     let shapes = Shapes::new(IA, 5);
     let aux_nibbles: usize = shapes.aux().iter().map(|shape| shape.entries()).sum();
     let is_padded = |signature: &Vec<u8>| {
-        let session = key.public.set.session(Backend::detect(), &key.public, &signature[..32]);
-        let hidden = session.format.hidden(&signature[64..96]);
+        let hidden = HYPERCUBE.unpack(Backend::detect(), signature).unwrap().hidden;
         let sent = hidden.iter().filter(|&&leaf| leaf != 15).count();
         (sent * aux_nibbles + hidden.len() * shapes.a.entries()) % 2 == 1
     };
@@ -95,14 +135,12 @@ fn a_last_byte_of_zero_may_not_be_left_out() {
 /// Signatures have no room for this padding, but the last message of an identification does.
 #[test]
 fn padding_within_a_response_is_malformed() {
-    let key = key_of("mirith-hypercube-ia-fast");
-    let key = Private::of(&key).unwrap();
-    let (specimen, len) = (Specimen::of(key), key.public.statement.layout().aux());
-    let e = specimen.proof.hidden.iter().position(|&leaf| leaf != 15).unwrap();
+    let specimen = specimen(SETS[1]);
+    let (e, len) = (specimen.last_open, specimen.aux_len());
     // C and S have five rows, so the last byte of each is an entry and then padding.
     for (bit, is_entry) in [(0x08, true), (0x10, false)] {
-        let aux = specimen.replayed(key, |r| r.aux[(e + 1) * len - 1] ^= bit);
-        let announced = specimen.replayed(key, |r| *r.announced.last_mut().unwrap() ^= bit);
+        let aux = specimen.replayed(|r| r.aux[(e + 1) * len - 1] ^= bit);
+        let announced = specimen.replayed(|r| *r.announced.last_mut().unwrap() ^= bit);
         assert_eq!([aux.is_some(), announced.is_some()], [is_entry; 2]);
     }
 }
@@ -125,7 +163,7 @@ fn keys_have_one_encoding() {
 #[test]
 fn a_cheat_wins_as_often_as_the_formula_says() {
     let (statement, witness) =
-        instance(Shapes::new(Problem { n: 5, k: 7, r: 2, seed_len: 16 }, 1), 1);
+        instance(Shapes::new(Problem { n: 5, k: 7, r: 2, lambda: 128 }, 1), 1);
     check_cheating_rate(statement, &witness, 1.0 / 16.0);
 }
 

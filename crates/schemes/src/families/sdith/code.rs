@@ -1,9 +1,10 @@
 //! The parameters of a syndrome decoding statement, and the lengths that follow from them.
+//! The letters are those of SDitH v1.1, section 3.1.
 
 use alloc::{vec, vec::Vec};
 use core::ops::Range;
 
-use mpcith_hypercube::{Group, Layout};
+use mpcith_hypercube::{Cube, Group, ResponseLens, Sharing};
 
 /// The field of the polynomials.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,8 +28,8 @@ pub(super) struct Code {
     pub d: usize,
     /// The points at which each chunk is checked.
     pub t: usize,
-    /// The degree of the points' field over the base.
-    pub degree: usize,
+    /// η, the degree of the points' field over the base.
+    pub eta: usize,
     /// Bytes of a share that are drawn after the witness and never used.
     pub gap: usize,
 }
@@ -41,7 +42,7 @@ macro_rules! with_field {
         match $code.base {
             Base::Gf256 => {
                 type $field = Gf256;
-                let $extension = match $code.degree {
+                let $extension = match $code.eta {
                     1 => Extension::trivial(),
                     3 => Extension::cubic(),
                     _ => Extension::<Gf256>::quartic(),
@@ -97,7 +98,7 @@ impl Code {
 
     /// The coordinates of an element for each point of each chunk, as in `r`, `a` or `α`.
     pub const fn coordinates(&self) -> usize {
-        self.d * self.t * self.degree
+        self.d * self.t * self.eta
     }
 
     /// The bytes of `r ‖ ε`, `a ‖ b` or `α ‖ β`.
@@ -105,54 +106,58 @@ impl Code {
         self.bits(2 * self.coordinates()).div_ceil(8)
     }
 
-    /// Where a share has the first `k` entries of the word.
-    pub const fn word(&self) -> Range<usize> {
+    /// Where a share has `s_A`, the first `k` entries of the word.
+    pub const fn s_a(&self) -> Range<usize> {
         0..self.word_len(self.k)
     }
 
     /// Where it has Q of each chunk without its leading 1, and then P of each chunk.
-    pub const fn polynomials(&self) -> Range<usize> {
-        self.word().end..self.word().end + self.bits(2 * self.w).div_ceil(8)
+    pub const fn q_and_p(&self) -> Range<usize> {
+        self.s_a().end..self.s_a().end + self.bits(2 * self.w).div_ceil(8)
     }
 
     /// Those two are the witness.
     pub const fn witness_len(&self) -> usize {
-        self.polynomials().end
+        self.q_and_p().end
     }
 
-    /// Where it has `a ‖ b`.
-    pub const fn masks(&self) -> Range<usize> {
+    /// Where it has `a ‖ b` of the Beaver triples.
+    pub const fn beaver_ab(&self) -> Range<usize> {
         let start = self.witness_len() + self.gap;
         start..start + self.pair_len()
     }
 
-    /// Where it has `c`.
-    pub const fn products(&self) -> Range<usize> {
-        self.masks().end..self.masks().end + self.bits(self.t * self.degree).div_ceil(8)
+    /// Where it has their `c`.
+    pub const fn beaver_c(&self) -> Range<usize> {
+        self.beaver_ab().end..self.beaver_ab().end + self.bits(self.t * self.eta).div_ceil(8)
     }
 
     pub const fn aux_len(&self) -> usize {
-        self.witness_len() + self.products().end - self.products().start
+        self.witness_len() + self.beaver_c().end - self.beaver_c().start
     }
 
-    pub fn layout(&self) -> Layout {
-        let mask =
+    pub const fn response_lens(&self, cube: Cube, seed_len: usize) -> ResponseLens {
+        ResponseLens::with_trees(cube, seed_len, self.aux_len(), self.pair_len())
+    }
+
+    pub fn sharing(&self) -> Sharing {
+        let used =
             |bits: usize| (0..bits).step_by(8).map(move |at| 0xff >> (at + 8).saturating_sub(bits));
-        let aux = [8 * self.word().end, self.bits(2 * self.w), self.bits(self.t * self.degree)];
-        Layout {
+        let aux = [8 * self.s_a().end, self.bits(2 * self.w), self.bits(self.t * self.eta)];
+        Sharing {
             group: self.group(),
-            share: self.products().end,
-            corrected: vec![0..self.witness_len(), self.products()],
-            aux_mask: aux.into_iter().flat_map(mask).collect(),
-            challenge: self.pair_len(),
-            opened_mask: Vec::from_iter(mask(self.bits(2 * self.coordinates()))),
-            check: self.products().len(),
+            share_len: self.beaver_c().end,
+            corrected: vec![0..self.witness_len(), self.beaver_c()],
+            aux_bits: aux.into_iter().flat_map(used).collect(),
+            challenge_len: self.pair_len(),
+            opened_bits: Vec::from_iter(used(self.bits(2 * self.coordinates()))),
+            check_len: self.beaver_c().len(),
         }
     }
 
     /// At each point, `r` must hit one of fewer than `(m + w) / d` roots, or `ε` one value.
     pub fn false_positive(&self) -> f64 {
-        let points = self.order().pow(self.degree as u32) as f64;
+        let points = self.order().pow(self.eta as u32) as f64;
         core::iter::repeat_n(((self.m + self.w) / self.d) as f64 / points, self.t).product()
     }
 }

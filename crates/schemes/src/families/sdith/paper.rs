@@ -1,50 +1,66 @@
 //! SDitH with the paper's trade-offs, in our own format. `docs/hypercube.md` gives it byte for byte.
 
-use alloc::{sync::Arc, vec, vec::Vec};
+use alloc::{boxed::Box, sync::Arc, vec, vec::Vec};
 
+use mpcith_commit::{Ggm, HalfTree, Salt, VectorCommitment};
 use mpcith_field::{Backend, Secret, ct};
-use mpcith_hypercube::{Cube, Label, Labelled, Proof, Response, Session, Tree};
+use mpcith_hypercube::{Cube, Label, Labelled, Response, SecondDigest, Session};
 use mpcith_symmetric::keccak::{Mode, Sponge};
 use mpcith_symmetric::prg::Counter;
 
 use super::code::Code;
-use super::statement::expand;
+use super::parity::Instance;
+use super::statement::statement;
 use super::witness::{Draw, Solved, Support, solve};
 use crate::algorithm::{Algorithm, Coins, Invalid, Message, PublicKey, SecretKey, Sizes};
-use crate::hypercube::{Private, Public, Set};
+use crate::hypercube::{Online, Private, Public, Set, draw};
 
 const SEED_LEN: usize = 16;
 /// The version, the salt and the second digest.
 const HEADER_LEN: usize = 1 + 4 * SEED_LEN;
 
+/// The commitment to the leaves.
+#[derive(Clone, Copy)]
+pub(super) enum TreeKind {
+    Ggm,
+    Half,
+}
+
+/// A row of parameters.
 pub(super) struct Paper {
-    code: Code,
-    cube: Cube,
-    tree: Tree,
+    pub code: Code,
+    pub cube: Cube,
+    pub tree: TreeKind,
+}
+
+/// The byte that says which part of a key a hash gives.
+#[derive(Clone, Copy)]
+#[repr(u8)]
+enum KeyPart {
+    Matrix = b'H',
+    Word = b'x',
 }
 
 /// The hash that gives one part of a key from its seeds.
-fn key_hash(backend: Backend, part: &[u8], name: &str, seeds: &[u8]) -> Sponge {
+fn key_hash(backend: Backend, part: KeyPart, name: &str, seeds: &[u8]) -> Sponge {
     let mut hash = Sponge::new(backend, Mode::SHAKE128);
-    hash.absorb_all(&[b"mpcith sdith", &[Labelled::VERSION], part]);
+    hash.absorb_all(&[b"mpcith sdith", &[Labelled::VERSION, part as u8]]);
     hash.absorb_framed(&[name.as_bytes()]).absorb(seeds);
     hash
 }
 
 impl Paper {
-    pub const fn new(code: Code, cube: Cube, tree: Tree) -> Self {
-        Self { code, cube, tree }
-    }
-
+    /// H', from its seed.
     fn matrix(&self, backend: Backend, name: &str, seed: &[u8]) -> Vec<u8> {
         let (mut key_and_iv, mut matrix) = ([[0; 16]; 2], vec![0; self.code.matrix_len()]);
-        key_hash(backend, b"H", name, seed).finish(key_and_iv.as_flattened_mut());
+        key_hash(backend, KeyPart::Matrix, name, seed).finish(key_and_iv.as_flattened_mut());
         Counter::Tweaked.stream(backend, &key_and_iv[0], &key_and_iv[1], &mut matrix);
         matrix
     }
 
-    /// A secret key is the public seed of H' and a secret seed. The first salts the second, so that
-    /// a guess at a secret seed can be tried against one key only.
+    /// Key Generation (the paper's Algorithm 5), which has one seed. Our secret key is the public
+    /// seed of H' and a secret seed. The first salts the second, so that a guess at a secret seed
+    /// can be tried against one key only.
     fn private(
         &'static self,
         name: &'static str,
@@ -53,7 +69,7 @@ impl Paper {
     ) -> Arc<dyn SecretKey> {
         let seed = &bytes[..SEED_LEN];
         ct::declassify_slice(seed, "the seed of H' is part of the public key");
-        let mut stream = key_hash(backend, b"x", name, &bytes).reader();
+        let mut stream = key_hash(backend, KeyPart::Word, name, &bytes).reader();
         let position_mask = (self.code.m / self.code.d).next_power_of_two() as u16 - 1;
         let support = Support::draw(&self.code, |draw| {
             let mut word = [0; 2];
@@ -104,8 +120,8 @@ impl Algorithm for Paper {
         bytes: &[u8],
     ) -> Result<Arc<dyn PublicKey>, Invalid> {
         let (seed, syndrome) = bytes.split_at(SEED_LEN);
-        let statement = expand(self.code, backend, &self.matrix(backend, name, seed), syndrome);
-        Ok(Public::new(name, self, bytes, statement))
+        let instance = Instance { matrix: &self.matrix(backend, name, seed), syndrome };
+        Ok(Public::new(name, self, bytes, statement(self.code, backend, instance)))
     }
 }
 
@@ -123,27 +139,28 @@ impl Set for Paper {
     }
 
     fn signature_len(&self, cube: Cube) -> usize {
-        HEADER_LEN
-            + Response::encoded_len(cube, SEED_LEN, self.code.aux_len(), self.code.pair_len())
+        HEADER_LEN + self.code.response_lens(cube, SEED_LEN).total()
     }
 
-    fn session(&self, backend: Backend, key: &Public, salt: &[u8]) -> Session {
-        let label = Label {
-            purpose: "signature",
-            scheme: key.name,
-            public_key: &key.bytes,
-            context: &[],
-            salt,
-        };
-        Labelled::session(backend, self.cube, self.tree, key.statement.clone(), label)
+    /// The paper's Algorithm 6. The steps are those of "Signing" in `docs/hypercube.md`.
+    fn sign(&'static self, backend: Backend, key: &Private, coins: Coins<'_>) -> Online {
+        let (salt, roots) = draw(self.cube, SEED_LEN, coins);
+        let (hashes, session) = self.start(backend, &key.public, &salt);
+        // Steps 1 to 4.
+        let prover = session.commit(roots, &key.witness);
+        let h1 = hashes.first_digest(prover.commitments());
+        // Steps 5 and 6.
+        let prover = prover.execute(hashes.challenges(&(&h1).into()));
+
+        Box::new(move |message| {
+            // Steps 7 and 8.
+            let h2 = hashes.second_digest(&h1, prover.records(), message);
+            let response = prover.open(&hashes.hidden(&h2)).expect("those leaves exist");
+            Signature { salt, h2, response }.serialize()
+        })
     }
 
-    fn encode(&self, salt: &[u8], proof: &Proof) -> Vec<u8> {
-        let [nodes, commitments, aux, announced] = proof.response.parts();
-        [&[Labelled::VERSION], salt, &proof.second_digest, nodes, commitments, aux, announced]
-            .concat()
-    }
-
+    /// The paper's Algorithm 7.
     fn verify(
         &self,
         backend: Backend,
@@ -151,13 +168,55 @@ impl Set for Paper {
         message: Message<'_>,
         signature: &[u8],
     ) -> Result<(), Invalid> {
-        let Some(([Labelled::VERSION, header @ ..], rest)) = signature.split_at_checked(HEADER_LEN)
+        let Signature { salt, h2, response } = self.parse(signature)?;
+        let (hashes, session) = self.start(backend, key, &salt);
+        let hidden = hashes.hidden(&h2);
+        let replay = session.replay(&hidden, &response)?;
+        let h1 = hashes.first_digest(replay.commitments());
+        let records = replay.execute(&hashes.challenges(&(&h1).into()));
+        if hashes.second_digest(&h1, &records, message) == h2 { Ok(()) } else { Err(Invalid) }
+    }
+}
+
+impl Paper {
+    /// The hashes under `salt`, and the rounds that use them.
+    pub fn start(&self, backend: Backend, key: &Public, salt: &Salt) -> (Arc<Labelled>, Session) {
+        let label = Label {
+            purpose: "signature",
+            scheme: key.name,
+            public_key: &key.bytes,
+            context: &[],
+            salt,
+        };
+        let shape = self.cube.shape(SEED_LEN);
+        let trees: Box<dyn VectorCommitment> = match self.tree {
+            TreeKind::Ggm => Box::new(Ggm::new(shape).with_backend(backend)),
+            TreeKind::Half => Box::new(HalfTree::new(shape).with_backend(backend)),
+        };
+        Labelled::start(backend, self.cube, trees, key.statement.clone(), label)
+    }
+
+    pub fn parse(&self, bytes: &[u8]) -> Result<Signature, Invalid> {
+        let Some(([Labelled::VERSION, header @ ..], rest)) = bytes.split_at_checked(HEADER_LEN)
         else {
             return Err(Invalid);
         };
-        let (salt, digest) = header.split_at(2 * SEED_LEN);
-        let session = self.session(backend, key, salt);
-        session.verify(message, digest, &Response::decode(&session, rest)?)?;
-        Ok(())
+        let (salt, h2) = header.split_at(2 * SEED_LEN);
+        let response = Response::decode(self.code.response_lens(self.cube, SEED_LEN), rest)?;
+        Ok(Signature { salt: Salt::new(salt), h2: SecondDigest::new(h2), response })
+    }
+}
+
+pub(super) struct Signature {
+    pub salt: Salt,
+    pub h2: SecondDigest,
+    pub response: Response,
+}
+
+impl Signature {
+    pub fn serialize(&self) -> Vec<u8> {
+        let [paths, commitments, aux, sums] = self.response.parts();
+        [&[Labelled::VERSION], self.salt.as_bytes(), &self.h2, paths, commitments, aux, sums]
+            .concat()
     }
 }

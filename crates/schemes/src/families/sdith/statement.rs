@@ -1,135 +1,246 @@
-//! The MPC protocol: that `S Q = P F` at random points, checked by sacrificing a Beaver triple at
-//! each (Algorithm 2 of the paper; Algorithms 2 and 3 of the specification, v1.1).
+//! The MPC protocol of SDitH v1.1 (section 3.2.1), which is Algorithm 2 of the paper.
+//!
+//! A word has low weight if, in each chunk, `S Q = P F`: S interpolates the chunk, F vanishes at
+//! all its positions, and Q is monic of degree `w / d`. The parties test that at random points r,
+//! and give up a Beaver triple `(a, b, c)` at each to check the product `S(r) Q(r)`.
+//!
+//! | The specification's | Here |
+//! |---|---|
+//! | InnerProducts, Algorithm 1 | [`Statement::add_inner_products`] |
+//! | ComputePlainBroadcast, Algorithm 2 | [`Statement::broadcast_alpha_beta`] on the plain input |
+//! | PartyComputation, Algorithm 3 | [`Statement::run`] |
+//!
+//! Algorithm 2 needs no code of its own: its steps are those of Algorithm 3 that give α and β, with
+//! `with_offset` true. The engine runs the sum of all leaves as one more party to get it.
+//!
+//! Every value is a list of rows, with one party in each lane, so each line below is one party's.
+//! A list over the points goes by chunk ν, then by point j, then by coordinate. As in the known
+//! answers, and unlike the text, each chunk has points of its own.
 
 use alloc::{boxed::Box, sync::Arc, vec::Vec};
 use core::ops::Range;
 
-use mpcith_field::bits::word_at;
 use mpcith_field::small::{Extension, Grid, SmallField};
-use mpcith_field::{Backend, Secret, ct, dispatch};
-use mpcith_hypercube::{Layout, Parties, Protocol, SecondPhase};
+use mpcith_field::{Backend, Secret};
+use mpcith_hypercube::{Parties, Protocol, SecondPhase, Sharing, Witness};
 
 use super::basis::{Basis, Evaluator};
 use super::code::{Base, Code, with_field};
 use super::packing::{pack, unpack};
+use super::parity::{Instance, ParityChecks};
 
-/// The 64-bit words that hold the syndrome of any binary code.
-const SYNDROME_WORDS: usize = 12;
+/// Elements of the base field.
+type Elements<F> = Secret<<F as SmallField>::Element>;
 
-/// H', column after column.
-enum Matrix<F: SmallField> {
-    Elements(Secret<F::Element>),
-    Bits(Vec<[u64; SYNDROME_WORDS]>),
-}
-
-/// A word `s` of low weight has `s_B = H' s_A + y`, where `s_A` is its first `k` entries.
+/// That some word of low weight passes the parity checks.
 pub(super) struct Statement<F: SmallField> {
     pub code: Code,
-    layout: Layout,
-    extension: Extension<F>,
+    pub checks: ParityChecks<F>,
     pub basis: Basis<F>,
-    matrix: Matrix<F>,
-    /// y, as it is encoded.
-    pub syndrome: Vec<u8>,
+    /// The field of the points, of degree η.
+    extension: Extension<F>,
+    sharing: Sharing,
 }
 
-/// The statement for H' and y as they are encoded.
-pub(super) fn expand(
-    code: Code,
-    backend: Backend,
-    matrix: &[u8],
-    syndrome: &[u8],
-) -> Arc<dyn Protocol> {
+/// The statement of an instance, over whichever field its code has.
+pub(super) fn statement(code: Code, backend: Backend, instance: Instance) -> Arc<dyn Protocol> {
     with_field!(code, F, extension => {
-        Arc::new(Statement::<F>::new(code, backend, extension, matrix, syndrome))
+        Arc::new(Statement::<F>::new(code, backend, extension, instance))
     })
 }
 
-impl<F: SmallField> Statement<F> {
-    pub fn new(
-        code: Code,
-        backend: Backend,
-        extension: Extension<F>,
-        matrix: &[u8],
-        syndrome: &[u8],
-    ) -> Self {
-        let (basis, matrix) = if code.binary {
-            let columns = matrix.chunks_exact(code.syndrome_len()).map(words).collect();
-            (Basis::subspaces(backend, code.m / code.d), Matrix::Bits(columns))
-        } else {
-            let elements = unpack::<F>(matrix, 1, F::BITS, matrix.len());
-            (Basis::monomials(backend, code.m / code.d), Matrix::Elements(elements))
-        };
-        Self { code, layout: code.layout(), extension, basis, matrix, syndrome: syndrome.into() }
+/// `chal`, with each repetition's values in all of its lanes.
+struct Challenge<F: SmallField> {
+    r: Elements<F>,
+    epsilon: Elements<F>,
+    /// `ε F(r)`.
+    epsilon_f: Elements<F>,
+}
+
+/// A party's shares of `S(r)`, `Q(r)` and `P(r)`.
+struct Evaluations<F: SmallField> {
+    s: Elements<F>,
+    q: Elements<F>,
+    p: Elements<F>,
+}
+
+/// A party's share of the Beaver triples.
+struct Triples<F: SmallField> {
+    /// `a`, then `b`.
+    ab: Elements<F>,
+    c: Elements<F>,
+}
+
+impl<F: SmallField> Protocol for Statement<F> {
+    fn sharing(&self) -> &Sharing {
+        &self.sharing
     }
 
-    /// The rows of the whole word `s`, from the encoded rows of `s_A` and of `one`.
-    pub fn word(&self, grid: Grid, first: &[u8], one: &[u8]) -> Secret<F::Element> {
-        let Code { m, k, .. } = self.code;
-        match &self.matrix {
-            Matrix::Elements(matrix) => {
-                let mut word = unpack::<F>(first, grid.stride, F::BITS, m);
-                let (first, rest) = word.split_at_mut(k * grid.stride);
-                F::add_scaled(grid, rest, matrix, k, first);
-                let syndrome = unpack::<F>(&self.syndrome, 1, F::BITS, m - k);
-                F::add_scaled(grid, rest, &syndrome, 1, &unpack::<F>(one, grid.stride, 8, 1));
-                word
-            }
-            Matrix::Bits(columns) => {
-                let stride = (k / 8 + 8 * SYNDROME_WORDS).next_multiple_of(64);
-                let (mut records, syndrome) =
-                    (grid.to_records(first, stride), words(&self.syndrome));
-                for (record, &one) in records.chunks_exact_mut(stride).zip(&one[..grid.lanes]) {
-                    complete_bits(
-                        grid.backend,
-                        columns,
-                        syndrome.map(|y| y & ct::mask(one)),
-                        record,
-                    );
-                }
-                let records: Vec<_> = records.chunks_exact(stride).take(grid.lanes).collect();
-                unpack::<F>(&grid.to_rows(&records, m / 8), grid.stride, 1, m)
-            }
+    /// `input_plain`: the witness, the leaves' own `a` and `b`, and their InnerProducts as `c`
+    /// (Algorithm 10, steps 21 and 28). Here a lane is a repetition.
+    fn complete(&self, backend: Backend, witness: &Witness, sums: &mut [u8], stride: usize) {
+        let (code, grid) = (&self.code, Grid::new(backend, sums.len() / stride));
+        let shares = grid.to_rows(&Vec::from_iter(sums.chunks(stride)), self.sharing.share_len);
+        let ab = parse::<F>(grid, &shares, code.beaver_ab(), 2 * code.coordinates());
+        let (a, b) = ab.split_at(ab.len() / 2);
+        let mut c = grid.zeroed(code.t * code.eta);
+        self.add_inner_products(grid, &mut c, a, b);
+
+        let c_len = code.beaver_c().len();
+        let mut packed = grid.zeroed(c_len);
+        pack::<F>(&c, grid.stride, F::BITS, &mut packed);
+        let c = grid.gather(&packed, c_len, 1);
+        for (sum, c) in sums.chunks_exact_mut(stride).zip(c.chunks_exact(c_len)) {
+            sum[..witness.len()].copy_from_slice(witness);
+            sum[code.beaver_c()].copy_from_slice(c);
         }
     }
 
-    /// The coefficients of each chunk's S in the basis, and the monomial ones of every Q and P.
-    fn polynomials(&self, parties: &Parties) -> [Secret<F::Element>; 2] {
+    /// PartyComputation (v1.1, Algorithm 3). The text is handed the plain ᾱ and β̄ at the start. No
+    /// step before 19 reads them, so we broadcast α and β first, and find v once their sums are in.
+    fn run<'a>(&'a self, parties: Parties<'a>, opened: &mut [u8]) -> SecondPhase<'a> {
         let (code, grid) = (&self.code, parties.grid);
-        let mut s = self.word(grid, &parties.shares[grid.rows(code.word())], &parties.one);
-        if code.binary {
-            let chunks = s.chunks_exact_mut(code.m / code.d * grid.stride);
-            chunks.for_each(|chunk| self.basis.interpolate(grid, chunk));
+        let with_offset = unpack::<F>(&parties.one, grid.stride, 8, 1);
+        // Steps 2 to 4.
+        let triples = Triples {
+            ab: parse::<F>(grid, &parties.shares, code.beaver_ab(), 2 * code.coordinates()),
+            c: parse::<F>(grid, &parties.shares, code.beaver_c(), code.t * code.eta),
+        };
+        let challenge = self.parse_challenge(&parties);
+        // Steps 1 and 6 to 12, and each Evaluate of steps 16 to 18.
+        let at_r = self.evaluate(&parties, &with_offset, &challenge.r);
+        // Steps 16 and 17.
+        self.broadcast_alpha_beta(grid, &challenge, &at_r, &triples, opened);
+
+        Box::new(move |broad_plain, check| {
+            // Step 5.
+            let plain = self.parse_pairs(broad_plain).map(|values| self.spread(&parties, &values));
+            // Steps 14 and 18 to 21.
+            let v = self.v(grid, &challenge, &at_r, triples, &plain, &with_offset);
+            pack::<F>(&v, grid.stride, F::BITS, check);
+        })
+    }
+}
+
+impl<F: SmallField> Statement<F> {
+    pub fn new(code: Code, backend: Backend, extension: Extension<F>, instance: Instance) -> Self {
+        let basis = if code.binary { Basis::subspaces } else { Basis::monomials };
+        Self {
+            code,
+            checks: ParityChecks::new(code, instance),
+            basis: basis(backend, code.m / code.d),
+            extension,
+            sharing: code.sharing(),
         }
-        [s, elements::<F>(grid, &parties.shares, code.polynomials(), 2 * code.w)]
     }
 
-    /// Splits strings of two elements for each point into the first halves and the second.
-    fn halves(&self, pairs: &[u8]) -> [Secret<F::Element>; 2] {
-        let (len, count) = (self.code.pair_len(), self.code.coordinates());
-        let pairs: Vec<_> =
-            pairs.chunks(len).map(|p| unpack::<F>(p, 1, F::BITS, 2 * count)).collect();
-        [0, count]
-            .map(|at| Secret::concat(&Vec::from_iter(pairs.iter().map(|p| &p[at..at + count]))))
+    /// Step 4, and the factor `ε F(r)` of step 18. That is the same for all parties of a
+    /// repetition, so we find it once, with a point in each lane.
+    fn parse_challenge(&self, parties: &Parties) -> Challenge<F> {
+        let [r, epsilon] = self.parse_pairs(parties.challenges);
+        let (eta, f) = (self.code.eta, &self.basis.vanishing);
+        let points = Grid::new(parties.grid.backend, r.len() / eta);
+        let (mut f_at_r, mut product) = (points.zeroed(eta), points.zeroed(eta));
+        let at_r = self.basis.at(points, &self.extension, &points.spread(&r, eta, 1));
+        at_r.evaluate(&points.spread(f, f.len(), points.lanes), &mut f_at_r);
+        let factor = points.spread(&epsilon, eta, 1);
+        self.extension.add_products(points, &mut product, &factor, &f_at_r);
+        Challenge {
+            r: self.spread(parties, &r),
+            epsilon: self.spread(parties, &epsilon),
+            epsilon_f: self.spread(parties, &points.gather(&product, eta, 1)),
+        }
     }
 
-    /// `ε F(r)`. It is the same for all parties of a repetition, so here a lane is a point.
-    fn weights(
+    /// Steps 1 and 6 to 12, and then Evaluate of each chunk's S, Q and P at each of its points.
+    ///
+    /// The word of a binary code is x itself, as in the paper, which interpolates S from it. We get
+    /// the same polynomial in another [`Basis`], and evaluate it in that one.
+    fn evaluate(
         &self,
-        backend: Backend,
+        parties: &Parties,
+        with_offset: &[F::Element],
         r: &[F::Element],
-        epsilon: &[F::Element],
-    ) -> Secret<F::Element> {
-        let (degree, vanishing) = (self.code.degree, &self.basis.vanishing);
-        let grid = Grid::new(backend, r.len() / degree);
-        let (mut value, mut weights) = (grid.zeroed(degree), grid.zeroed(degree));
-        let at_r = self.basis.at(grid, &self.extension, &grid.spread(r, degree, 1));
-        at_r.evaluate(&grid.spread(vanishing, vanishing.len(), grid.lanes), &mut value);
-        self.extension.add_products(grid, &mut weights, &grid.spread(epsilon, degree, 1), &value);
-        grid.gather(&weights, degree, 1)
+    ) -> Evaluations<F> {
+        let (code, grid) = (&self.code, parties.grid);
+        let s_a = &parties.shares[grid.rows(code.s_a())];
+        let mut s = self.checks.complete_word(grid, s_a, &parties.one);
+        if code.binary {
+            for chunk in s.chunks_exact_mut(code.m / code.d * grid.stride) {
+                self.basis.interpolate(grid, chunk);
+            }
+        }
+        let q_and_p = parse::<F>(grid, &parties.shares, code.q_and_p(), 2 * code.w);
+        let (truncated_q, p) = q_and_p.split_at(code.w * grid.stride);
+
+        let zeros = || grid.zeroed(code.coordinates());
+        let mut values = Evaluations::<F> { s: zeros(), q: zeros(), p: zeros() };
+        for nu in 0..code.d {
+            let chunk = |len: usize| grid.rows(nu * len / code.d..(nu + 1) * len / code.d);
+            // CompleteQ: the leading 1 is a constant, which only the parties with the offset hold.
+            let q = Secret::concat(&[&truncated_q[chunk(code.w)], with_offset]);
+            for point in nu * code.t..(nu + 1) * code.t {
+                let place = || grid.rows(point * code.eta..(point + 1) * code.eta);
+                let mut at_r = self.basis.at(grid, &self.extension, &r[place()]);
+                at_r.evaluate(&s[chunk(code.m)], &mut values.s[place()]);
+                // Q and P are always in the monomials.
+                if code.binary {
+                    at_r = Evaluator::new(grid, &self.extension, &r[place()], &[], code.w / code.d);
+                }
+                at_r.evaluate(&q, &mut values.q[place()]);
+                at_r.evaluate(&p[chunk(code.w)], &mut values.p[place()]);
+            }
+        }
+        values
     }
 
-    /// Adds `Σ left · right` over the chunks to the element of each point in `out`.
+    /// Steps 16 and 17: `α = ε Q(r) + a` and `β = S(r) + b`.
+    fn broadcast_alpha_beta(
+        &self,
+        grid: Grid,
+        challenge: &Challenge<F>,
+        at_r: &Evaluations<F>,
+        triples: &Triples<F>,
+        out: &mut [u8],
+    ) {
+        let mut alpha_beta = triples.ab.clone();
+        let (alpha, beta) = alpha_beta.split_at_mut(triples.ab.len() / 2);
+        self.extension.add_products(grid, alpha, &challenge.epsilon, &at_r.q);
+        F::add_scaled(grid, beta, &[F::element(1)], 1, &at_r.s);
+        pack::<F>(&alpha_beta, grid.stride, F::BITS, out);
+    }
+
+    /// `v = -c + Σ_ν (ε F(r) P(r) + ᾱ b + β̄ a - ᾱ β̄)`, with the last term only under the offset.
+    ///
+    /// Step 21 prints the party's own α and β, but v adds up to zero only with the plain ones. We
+    /// join it to step 19 as `ᾱ (b - β̄)`, which saves a product.
+    fn v(
+        &self,
+        grid: Grid,
+        challenge: &Challenge<F>,
+        at_r: &Evaluations<F>,
+        Triples { mut ab, c }: Triples<F>,
+        [plain_alpha, plain_beta]: &[Elements<F>; 2],
+        with_offset: &[F::Element],
+    ) -> Elements<F> {
+        let negated = |rows: &[F::Element]| {
+            let mut negated = Secret::zeroed(rows.len());
+            F::add_scaled(grid, &mut negated, &[F::neg(F::element(1))], 1, rows);
+            negated
+        };
+        let (a, b) = ab.split_at_mut(plain_alpha.len());
+        // Step 14.
+        let mut v = negated(&c);
+        // Step 18.
+        self.add_inner_products(grid, &mut v, &challenge.epsilon_f, &at_r.p);
+        // Steps 19 to 21.
+        F::add_products(grid, b, &negated(with_offset), 1, plain_beta);
+        self.add_inner_products(grid, &mut v, plain_alpha, b);
+        self.add_inner_products(grid, &mut v, plain_beta, a);
+        v
+    }
+
+    /// InnerProducts (v1.1, Algorithm 1): adds `Σ_ν left[ν][j] right[ν][j]` to each `out[j]`.
     fn add_inner_products(
         &self,
         grid: Grid,
@@ -141,121 +252,29 @@ impl<F: SmallField> Statement<F> {
             self.extension.add_products(grid, out, left, right);
         }
     }
-}
 
-fn words(bits: &[u8]) -> [u64; SYNDROME_WORDS] {
-    let mut padded = [0; 8 * SYNDROME_WORDS];
-    padded[..bits.len()].copy_from_slice(bits);
-    core::array::from_fn(|n| word_at(&padded, 8 * n))
-}
+    /// Parses each repetition's `r ‖ ε` into every r and every ε, and its `α ‖ β` likewise.
+    fn parse_pairs(&self, pairs: &[u8]) -> [Elements<F>; 2] {
+        let (len, count) = (self.code.pair_len(), self.code.coordinates());
+        let pairs: Vec<_> =
+            pairs.chunks(len).map(|pair| unpack::<F>(pair, 1, F::BITS, 2 * count)).collect();
+        [0..count, count..2 * count].map(|half| {
+            Secret::concat(&Vec::from_iter(pairs.iter().map(|pair| &pair[half.clone()])))
+        })
+    }
 
-/// Writes `sum + H' x_A` after the bits `x_A` that `word` starts with.
-fn complete_bits(
-    backend: Backend,
-    columns: &[[u64; SYNDROME_WORDS]],
-    start: [u64; SYNDROME_WORDS],
-    word: &mut [u8],
-) {
-    let sum = dispatch!(backend, _ => {
-        let mut sum = start;
-        for (columns, &byte) in columns.as_chunks::<8>().0.iter().zip(&*word) {
-            let mut masks = [0; 8];
-            for (bit, mask) in masks.iter_mut().enumerate() {
-                *mask = u64::from(byte >> bit & 1).wrapping_neg();
-            }
-            // As in `ct::mask`, but for eight at once.
-            for (column, mask) in columns.iter().zip(core::hint::black_box(&masks)) {
-                for i in 0..SYNDROME_WORDS {
-                    sum[i] ^= column[i] & mask;
-                }
-            }
-        }
-        sum
-    });
-    for (out, sum) in word[columns.len() / 8..].chunks_exact_mut(8).zip(sum) {
-        out.copy_from_slice(&sum.to_le_bytes());
+    /// Hands each repetition's list over the points to all of its parties.
+    fn spread(&self, parties: &Parties, lists: &[F::Element]) -> Elements<F> {
+        parties.grid.spread(lists, self.code.coordinates(), parties.per_repetition)
     }
 }
 
-/// The `count` elements in a part of each lane's share.
-fn elements<F: SmallField>(
+/// Parse: the `count` elements in a part of each lane's share.
+fn parse<F: SmallField>(
     grid: Grid,
     shares: &[u8],
     part: Range<usize>,
     count: usize,
-) -> Secret<F::Element> {
+) -> Elements<F> {
     unpack::<F>(&shares[grid.rows(part)], grid.stride, F::BITS, count)
-}
-
-impl<F: SmallField> Protocol for Statement<F> {
-    fn layout(&self) -> &Layout {
-        &self.layout
-    }
-
-    /// The witness, and `c = Σ a b` over the chunks.
-    fn complete(&self, backend: Backend, witness: &[u8], sums: &mut [u8], stride: usize) {
-        let (code, grid) = (&self.code, Grid::new(backend, sums.len() / stride));
-        let rows = grid.to_rows(&Vec::from_iter(sums.chunks(stride)), self.layout.share);
-        let masks = elements::<F>(grid, &rows, code.masks(), 2 * code.coordinates());
-        let ((a, b), mut c) = (masks.split_at(masks.len() / 2), grid.zeroed(code.t * code.degree));
-        self.add_inner_products(grid, &mut c, a, b);
-        let mut packed = grid.zeroed(self.layout.check);
-        pack::<F>(&c, grid.stride, F::BITS, &mut packed);
-        let c = grid.gather(&packed, self.layout.check, 1);
-        for (sum, c) in sums.chunks_exact_mut(stride).zip(c.chunks_exact(self.layout.check)) {
-            sum[..witness.len()].copy_from_slice(witness);
-            sum[code.products()].copy_from_slice(c);
-        }
-    }
-
-    fn run<'a>(&'a self, parties: Parties<'a>, opened: &mut [u8]) -> SecondPhase<'a> {
-        let (code, grid, count) = (&self.code, parties.grid, self.code.coordinates());
-        let per_repetition = parties.per_repetition;
-        let spread = move |values: &[F::Element]| grid.spread(values, count, per_repetition);
-        let [r, epsilon] = self.halves(parties.challenges);
-        let (weights, r) = (self.weights(grid.backend, &r, &epsilon), spread(&r));
-        let one = unpack::<F>(&parties.one, grid.stride, 8, 1);
-
-        let [s, q_and_p] = self.polynomials(&parties);
-        let (q, p) = q_and_p.split_at(code.w * grid.stride);
-        let [mut s_at_r, mut q_at_r, mut p_at_r] = [count; 3].map(|rows| grid.zeroed(rows));
-        for chunk in 0..code.d {
-            let part = |len: usize| grid.rows(chunk * len / code.d..(chunk + 1) * len / code.d);
-            let q = Secret::concat(&[&q[part(code.w)], &one]);
-            for point in chunk * code.t..(chunk + 1) * code.t {
-                let place = || grid.rows(point * code.degree..(point + 1) * code.degree);
-                let mut at_r = self.basis.at(grid, &self.extension, &r[place()]);
-                at_r.evaluate(&s[part(code.m)], &mut s_at_r[place()]);
-                if code.binary {
-                    at_r = Evaluator::new(grid, &self.extension, &r[place()], &[], code.w / code.d);
-                }
-                at_r.evaluate(&q, &mut q_at_r[place()]);
-                at_r.evaluate(&p[part(code.w)], &mut p_at_r[place()]);
-            }
-        }
-
-        // α = ε Q(r) + a and β = S(r) + b.
-        let mut masks = elements::<F>(grid, &parties.shares, code.masks(), 2 * count);
-        let mut masked = masks.clone();
-        let (alpha, beta) = masked.split_at_mut(count * grid.stride);
-        self.extension.add_products(grid, alpha, &spread(&epsilon), &q_at_r);
-        F::add_scaled(grid, beta, &[F::element(1)], 1, &s_at_r);
-        pack::<F>(&masked, grid.stride, F::BITS, opened);
-
-        // v = -c + Σ ε F(r) P(r) + α (b - β) + β a, with the sums α and β, and -β a constant.
-        Box::new(move |sums, check| {
-            let [alpha, beta] = self.halves(sums).map(|sums| spread(&sums));
-            let minus_one = [F::neg(F::element(1))];
-            let c = elements::<F>(grid, &parties.shares, code.products(), code.t * code.degree);
-            let (mut v, mut negated) = (Secret::zeroed(c.len()), grid.zeroed(1));
-            let (a, b) = masks.split_at_mut(count * grid.stride);
-            F::add_scaled(grid, &mut v, &minus_one, 1, &c);
-            F::add_scaled(grid, &mut negated, &minus_one, 1, &one);
-            F::add_products(grid, b, &negated, 1, &beta);
-            self.add_inner_products(grid, &mut v, &spread(&weights), &p_at_r);
-            self.add_inner_products(grid, &mut v, &alpha, b);
-            self.add_inner_products(grid, &mut v, &beta, a);
-            pack::<F>(&v, grid.stride, F::BITS, check);
-        })
-    }
 }

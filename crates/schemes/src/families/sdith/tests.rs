@@ -1,12 +1,15 @@
-use alloc::{sync::Arc, vec, vec::Vec};
+use alloc::{boxed::Box, sync::Arc, vec, vec::Vec};
 
 use mpcith_field::Secret;
+use mpcith_hypercube::Witness;
 
-use super::statement::expand;
+use super::parity::Instance;
+use super::statement::statement;
+use super::v1::hashes::Hashes;
 use super::witness::{Draw, Solved, Support, solve};
 use super::*;
 use crate::hypercube::tests::{
-    Specimen, accepts, check_cheating_rate, key_of, sign, stream, verify,
+    Parsed, Specimen, accepts, check_cheating_rate, key_of, sign, stream, verify,
 };
 use crate::hypercube::{Private, Public};
 use crate::{Backend, Error, Scheme};
@@ -22,13 +25,41 @@ const SETS: [(&str, Code); 8] = [
     ("sdith-m1536-fast", M1536),
 ];
 
+/// A signature of one of [`SETS`].
+fn specimen(name: &str) -> Specimen {
+    let (backend, code) = (Backend::detect(), SETS.iter().find(|set| set.0 == name).unwrap().1);
+    Specimen::of(name, |public, bytes| {
+        let cube = public.set.cube();
+        if name.contains("v1") {
+            let set = V1 { code, lambda: 8 * public.set.seed_len(), tau: cube.repetitions };
+            let v1::signature::Signature { salt, h2, response } = set.parse(bytes).unwrap();
+            let (hashes, session) = Hashes::start(set, backend, public, &salt);
+            let hidden = hashes.expand_view_challenge(&h2);
+            let encode = Box::new(move |response| {
+                let (salt, h2) = (salt.clone(), h2.clone());
+                set.serialize(&v1::signature::Signature { salt, h2, response })
+            });
+            return Parsed { session, hidden, response, encode };
+        }
+        let tree = if name.contains("-ht-") { TreeKind::Half } else { TreeKind::Ggm };
+        let set = Paper { code, cube, tree };
+        let paper::Signature { salt, h2, response } = set.parse(bytes).unwrap();
+        let (hashes, session) = set.start(backend, public, &salt);
+        let hidden = hashes.hidden(&h2);
+        let encode = Box::new(move |response| {
+            paper::Signature { salt: salt.clone(), h2: h2.clone(), response }.serialize()
+        });
+        Parsed { session, hidden, response, encode }
+    })
+}
+
 /// A word that is too heavy by one in each chunk, and the same word without those entries.
 struct Heavy {
     matrix: Vec<u8>,
     light: Solved,
     syndrome: Vec<u8>,
     /// The heavy word itself, with the light one's Q and P.
-    witness: Secret,
+    witness: Witness,
 }
 
 impl Heavy {
@@ -49,9 +80,8 @@ impl Heavy {
             Support { positions: lighten(&support.positions), values: lighten(&support.values) };
         let (heavy, light) =
             (solve(heavier, backend, &matrix, &support), solve(code, backend, &matrix, &light));
-        let witness =
-            Secret::concat(&[&heavy.witness[code.word()], &light.witness[code.polynomials()]]);
-        Self { matrix, light, syndrome: heavy.syndrome, witness }
+        let witness = Secret::concat(&[&heavy.witness[code.s_a()], &light.witness[code.q_and_p()]]);
+        Self { matrix, light, syndrome: heavy.syndrome, witness: Witness::new(witness) }
     }
 }
 
@@ -61,7 +91,8 @@ fn a_wrong_witness_is_refused() {
         let (key, heavy) = (key_of(name), Heavy::new(code));
         let real = &Private::of(&key).unwrap().public;
         let public = |syndrome: &[u8]| -> Arc<Public> {
-            let statement = expand(code, Backend::detect(), &heavy.matrix, syndrome);
+            let statement =
+                statement(code, Backend::detect(), Instance { matrix: &heavy.matrix, syndrome });
             Public::new(real.name, real.set, &real.bytes, statement)
         };
         let Solved { syndrome, witness, .. } = &heavy.light;
@@ -80,15 +111,13 @@ fn a_wrong_witness_is_refused() {
 #[test]
 fn a_changed_aux_is_refused() {
     for (name, code) in SETS {
-        let key = key_of(name);
-        let key = Private::of(&key).unwrap();
-        let (mut specimen, len) = (Specimen::of(key), code.aux_len());
+        let (specimen, len) = (specimen(name), code.aux_len());
         let unused = specimen.last_hidden;
-        assert_eq!(specimen.after(key, |_| {}), (true, true), "{name}");
-        for e in [unused, usize::from(unused == 0)] {
-            for at in [0, code.word().end, len - 2] {
+        assert_eq!(specimen.after(|_| {}), (true, true), "{name}");
+        for e in [unused, specimen.last_open] {
+            for at in [0, code.s_a().end, len - 2] {
                 let outcome =
-                    specimen.after(key, |r| code.group().add(&mut r.aux[e * len + at..], &[1]));
+                    specimen.after(|r| code.group().add(&mut r.aux[e * len + at..], &[1]));
                 assert_eq!(outcome, (e != unused || !name.contains("v1"), false), "{name}");
             }
         }
@@ -97,18 +126,22 @@ fn a_changed_aux_is_refused() {
 
 #[test]
 fn padding_and_elements_out_of_range_are_malformed() {
-    let key = key_of("sdith-m1280-fast");
-    let key = Private::of(&key).unwrap();
-    let mut specimen = Specimen::of(key);
-    assert_eq!(specimen.after(key, |r| *r.aux.last_mut().unwrap() |= 0x10), (false, false));
-    assert_eq!(specimen.after(key, |r| r.aux[M1280.aux_len() - 1] ^= 0x08), (true, false));
+    let specimen = self::specimen("sdith-m1280-fast");
+    assert_eq!(specimen.after(|r| *r.aux.last_mut().unwrap() |= 0x10), (false, false));
+    assert_eq!(specimen.after(|r| r.aux[M1280.aux_len() - 1] ^= 0x08), (true, false));
 
-    let key = key_of("sdith-v1-p251-l1");
-    let key = Private::of(&key).unwrap();
-    let mut specimen = Specimen::of(key);
-    let used = usize::from(specimen.last_hidden == 0) * L1.aux_len();
-    assert_eq!(specimen.after(key, |r| r.aux[used] = 251), (false, false));
-    assert_eq!(specimen.after(key, |r| r.announced[5] = 255), (false, false));
+    let specimen = self::specimen("sdith-v1-p251-l1");
+    let used = specimen.last_open * L1.aux_len();
+    assert_eq!(specimen.after(|r| r.aux[used] = 251), (false, false));
+    assert_eq!(specimen.after(|r| r.announced[5] = 255), (false, false));
+}
+
+#[test]
+fn a_response_has_one_length_and_its_aux_is_bound() {
+    for specimen in ["sdith-m242-fast", "sdith-v1-gf256-l1"].map(specimen) {
+        specimen.check_each_part_has_one_length();
+        specimen.check_the_first_digest_binds_aux();
+    }
 }
 
 #[test]
@@ -150,11 +183,12 @@ fn a_secret_key_must_solve_its_public_key() {
 /// `S Q - P F` of the heavy word vanishes at all points but the one that Q misses.
 #[test]
 fn a_cheat_wins_as_often_as_the_formula_says() {
-    let code = Code { m: 24, k: 12, w: 4, t: 1, degree: 1, ..L1 };
+    let code = Code { m: 24, k: 12, w: 4, t: 1, eta: 1, ..L1 };
     let (heavy, at_root) = (Heavy::new(code), (code.m - 1) as f64 / 256.0);
     let false_positive = at_root + (1.0 - at_root) / 256.0;
     assert!(false_positive <= code.false_positive());
-    let statement = expand(code, Backend::detect(), &heavy.matrix, &heavy.syndrome);
+    let instance = Instance { matrix: &heavy.matrix, syndrome: &heavy.syndrome };
+    let statement = statement(code, Backend::detect(), instance);
     check_cheating_rate(statement, &heavy.witness, false_positive);
 }
 

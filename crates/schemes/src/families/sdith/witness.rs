@@ -1,4 +1,5 @@
-//! Key generation: a word of low weight, its polynomials and its syndrome.
+//! A word of low weight, its polynomials and its syndrome: SampleWitness (SDitH v1.1, Algorithm 8)
+//! and the steps of Key Generation (Algorithm 9) that follow it.
 //!
 //! Positions and values are secret, and never index or branch. All that timing shows is which draws
 //! were dropped, which is independent of the draws that were kept.
@@ -7,11 +8,13 @@ use alloc::{sync::Arc, vec, vec::Vec};
 
 use mpcith_field::small::{Grid, SmallField};
 use mpcith_field::{Backend, Secret, ct};
-use mpcith_hypercube::{Parties, Protocol};
+use mpcith_hypercube::{Parties, Protocol, Witness};
+use subtle::{ConstantTimeEq, ConstantTimeLess};
 
 use super::basis::from_roots;
 use super::code::{Base, Code, with_field};
 use super::packing::pack;
+use super::parity::Instance;
 use super::statement::Statement;
 
 /// What a draw is for.
@@ -21,14 +24,16 @@ pub(super) enum Draw {
     Value,
 }
 
-/// The non-zero entries of a word, chunk after chunk. A position counts from its chunk's start.
+/// `pos` and `val`: the non-zero entries of a word x, chunk after chunk. A position counts from its
+/// chunk's start.
 pub(super) struct Support {
     pub positions: Secret<u16>,
     pub values: Secret<u16>,
 }
 
 impl Support {
-    /// For each chunk, draws distinct positions within it, and then values that are not zero.
+    /// Steps 4 and 5 of SampleWitness: for each chunk, distinct positions within it, and then
+    /// values that are not zero.
     pub fn draw(code: &Code, mut next: impl FnMut(Draw) -> u16) -> Self {
         const REASON: &str = "by symmetry, a dropped draw says nothing of those that are kept";
         let (mut positions, mut values) = (Secret::zeroed(code.w), Secret::zeroed(code.w));
@@ -37,11 +42,12 @@ impl Support {
             let mut count = 0;
             while count < weight {
                 let position = next(Draw::Position);
+                // One vector pass compares it with all earlier ones, wherever a repeat is.
                 let earlier = positions[..count].iter();
-                let dropped =
-                    earlier.fold(position >= len, |any, &other| any | (other == position));
+                let repeats = earlier.fold(0, |sum, &other| sum | u16::from(other == position));
+                let is_kept = position.ct_lt(&len) & repeats.ct_eq(&0);
                 positions[count] = position;
-                count += usize::from(!ct::declassify(dropped, REASON));
+                count += usize::from(ct::declassify(is_kept, REASON).unwrap_u8());
             }
             for value in values {
                 while ct::declassify(*value == 0, REASON) {
@@ -57,56 +63,82 @@ impl Support {
 pub(super) struct Solved {
     pub statement: Arc<dyn Protocol>,
     pub syndrome: Vec<u8>,
-    pub witness: Secret,
+    pub witness: Witness,
 }
 
 /// The statement that the word with this support satisfies under `matrix`.
 pub(super) fn solve(code: Code, backend: Backend, matrix: &[u8], support: &Support) -> Solved {
-    let zeros = vec![0; code.syndrome_len()];
+    let instance = Instance { matrix, syndrome: &vec![0; code.syndrome_len()] };
     with_field!(code, F, extension => {
-        solve_in(Statement::<F>::new(code, backend, extension, matrix, &zeros), backend, support)
+        solve_in(Statement::<F>::new(code, backend, extension, instance), backend, support)
     })
 }
 
+/// Steps 3 to 9 of Key Generation, for a statement whose syndrome is still zero.
 fn solve_in<F: SmallField>(
     mut statement: Statement<F>,
     backend: Backend,
     support: &Support,
 ) -> Solved {
+    // Steps 3, 4 and 8.
     let code = statement.code;
-    let (len, weight) = (code.m / code.d, code.w / code.d);
-    let (mut word, mut polynomials) = (Secret::zeroed(code.m), Secret::zeroed(2 * code.w));
-    let (q, p) = polynomials.split_at_mut(code.w);
-    for chunk in 0..code.d {
-        let (part, word) = (chunk * weight..(chunk + 1) * weight, &mut word[chunk * len..][..len]);
-        let (positions, values) = (&support.positions[part.clone()], &support.values[part.clone()]);
-        let fractions = Fractions::<F>::new(backend, len, positions, values);
-        let monic = from_roots::<F>(backend, &fractions.roots[..weight]);
-        q[part.clone()].copy_from_slice(&monic[..weight]);
-        fractions.times(&monic, &mut p[part]);
-        if code.binary {
-            for (at, entry) in (0..).zip(word) {
-                *entry =
-                    F::element(positions.iter().fold(0, |sum, &p| sum | u16::from(p == at)).into());
-            }
-        } else {
-            fractions.times(&statement.basis.vanishing, word);
-        }
-    }
+    let (mut s, q_and_p) = polynomials(&statement, backend, support);
 
-    let (bits, mut witness) = (if code.binary { 1 } else { 8 }, Secret::zeroed(code.witness_len()));
-    pack::<F>(&word[..code.k], 1, bits, &mut witness[code.word()]);
-    pack::<F>(&polynomials, 1, F::BITS, &mut witness[code.polynomials()]);
+    // Steps 5 and 9.
+    let entry_bits = if code.binary { 1 } else { 8 };
+    let mut witness = Secret::zeroed(code.witness_len());
+    pack::<F>(&s[..code.k], 1, entry_bits, &mut witness[code.s_a()]);
+    pack::<F>(&q_and_p, 1, F::BITS, &mut witness[code.q_and_p()]);
 
-    // y = s_B - H' s_A.
-    let grid = Grid::new(backend, 1);
-    let image = statement.word(grid, &grid.spread(&witness, code.word().len(), 1), &grid.zeroed(1));
-    for (entry, &image) in word.iter_mut().zip(image.iter().step_by(grid.stride)) {
+    // Step 7, as `y = s_B - H' s_A`. The text has a plus, which modulo 251 its Algorithm 3 and the
+    // known answers contradict. A party without the offset computes `(s_A | H' s_A)`.
+    let (grid, checks) = (Grid::new(backend, 1), &mut statement.checks);
+    let s_a = grid.spread(&witness, code.s_a().len(), 1);
+    let image = checks.complete_word(grid, &s_a, &grid.zeroed(1));
+    for (entry, &image) in s.iter_mut().zip(image.iter().step_by(grid.stride)) {
         *entry = F::add(*entry, F::neg(image));
     }
-    pack::<F>(&word[code.k..], 1, bits, &mut statement.syndrome);
-    ct::declassify_slice(&statement.syndrome, "the syndrome is the public key");
-    Solved { syndrome: statement.syndrome.clone(), statement: Arc::new(statement), witness }
+    pack::<F>(&s[code.k..], 1, entry_bits, &mut checks.syndrome);
+    ct::declassify_slice(&checks.syndrome, "the syndrome is the public key");
+    let syndrome = checks.syndrome.clone();
+    Solved { syndrome, statement: Arc::new(statement), witness: Witness::new(witness) }
+}
+
+/// Steps 6 to 11 of SampleWitness. It gives the word s, and then every Q without its leading 1,
+/// followed by every P.
+///
+/// ComputeS is Lagrange's `S = Σ g_i x_i F / (X - f_i)`, and ComputeP is `S Q / F`. So both are
+/// products with the one sum `Σ g_i x_i / (X - f_i)`, which has a term only where x is not zero.
+fn polynomials<F: SmallField>(
+    statement: &Statement<F>,
+    backend: Backend,
+    support: &Support,
+) -> (Secret<F::Element>, Secret<F::Element>) {
+    let code = statement.code;
+    let (len, weight) = (code.m / code.d, code.w / code.d);
+    let (mut s, mut q_and_p) = (Secret::zeroed(code.m), Secret::zeroed(2 * code.w));
+    let (truncated_q, p) = q_and_p.split_at_mut(code.w);
+    for nu in 0..code.d {
+        let (part, s) = (nu * weight..(nu + 1) * weight, &mut s[nu * len..][..len]);
+        let (positions, values) = (&support.positions[part.clone()], &support.values[part.clone()]);
+        let fractions = Fractions::<F>::new(backend, len, positions, values);
+        // ComputeQ and TruncateQ.
+        let q = from_roots::<F>(backend, &fractions.roots[..weight]);
+        truncated_q[part.clone()].copy_from_slice(&q[..weight]);
+        // ComputeP.
+        fractions.times(&q, &mut p[part]);
+        if code.binary {
+            // Step 7, in one vector pass over the positions for each entry: the word is x itself.
+            for (i, x) in (0..).zip(s) {
+                let is_set = positions.iter().fold(0, |sum, &at| sum | u16::from(at == i));
+                *x = F::element(is_set.into());
+            }
+        } else {
+            // ComputeS.
+            fractions.times(&statement.basis.vanishing, s);
+        }
+    }
+    (s, q_and_p)
 }
 
 /// `S / F`, which is also `P / Q`, as `Σ numerator / (X - root)` with a term in each lane.
@@ -117,7 +149,7 @@ struct Fractions<F: SmallField> {
 }
 
 impl<F: SmallField> Fractions<F> {
-    /// A numerator is its value over the product of the distances to all other points.
+    /// A numerator is `g_i x_i`: the value, over the product of the distances to all other points.
     fn new(backend: Backend, points: usize, positions: &[u16], values: &[u16]) -> Self {
         let grid = Grid::new(backend, positions.len());
         let [roots, values] = [positions, values].map(|numbers| {
@@ -172,16 +204,18 @@ impl<F: SmallField> Fractions<F> {
 pub(super) fn passes(
     statement: &dyn Protocol,
     backend: Backend,
-    witness: &[u8],
+    witness: &Witness,
     challenge: &[u8],
 ) -> bool {
-    let (layout, grid) = (statement.layout(), Grid::new(backend, 1));
-    let share = Secret::concat(&[witness, &vec![0; layout.share - witness.len()]]);
-    let (shares, one) = (grid.spread(&share, layout.share, 1), grid.spread(&[1], 1, 1));
-    let (mut opened, mut check) = (grid.zeroed(layout.opened()), grid.zeroed(layout.check));
+    let (sharing, grid) = (statement.sharing(), Grid::new(backend, 1));
+    let share = Secret::concat(&[witness, &vec![0; sharing.share_len - witness.len()]]);
+    let (shares, one) = (grid.spread(&share, sharing.share_len, 1), grid.spread(&[1], 1, 1));
+    let (mut opened, mut check) =
+        (grid.zeroed(sharing.opened_len()), grid.zeroed(sharing.check_len));
     let parties = Parties { grid, per_repetition: 1, challenges: challenge, shares, one };
     let second_phase = statement.run(parties, &mut opened);
-    second_phase(&grid.gather(&opened, layout.opened(), 1), &mut check);
-    let is_zero = ct::equal(&grid.gather(&check, layout.check, 1), &vec![0; layout.check]);
+    second_phase(&grid.gather(&opened, sharing.opened_len(), 1), &mut check);
+    let is_zero =
+        ct::equal(&grid.gather(&check, sharing.check_len, 1), &vec![0; sharing.check_len]);
     ct::declassify(is_zero, "whether a key is valid")
 }
