@@ -6,10 +6,10 @@ use criterion::{BatchSize, Criterion, Throughput};
 use getrandom::SysRng;
 use mpcith::{Backend, Scheme};
 use mpcith_benches::{commitments, grow};
-use mpcith_field::fold::Fold;
 use mpcith_field::gf2::Field;
 use mpcith_symmetric::keccak::{Mode, Output, Part, hash_many};
 use mpcith_symmetric::prg::{Counter, Prg};
+use mpcith_voleith::Streams;
 
 /// The bytes of a seed at each level.
 const SIZES: [usize; 3] = [16, 24, 32];
@@ -65,12 +65,11 @@ fn vole(c: &mut Criterion, backend: Backend) {
     let mut group = c.benchmark_group(format!("vole/{backend}"));
     group.throughput(Throughput::Elements(COUNT as u64));
     for (size, len) in SIZES.into_iter().zip([210_usize, 386, 486]) {
-        let (prg, width) =
-            (Prg::new(backend, size, Counter::Tweaked, &[0; 16], len), len.next_multiple_of(64));
-        let (seeds, mut scratch) = (vec![0xa5; COUNT * size], vec![0; Prg::FOLD_ROWS * width]);
-        let mut fold = Fold::new(COUNT.ilog2() as usize, width);
+        let prg = Prg::new(backend, size, Counter::Tweaked, &[0; 16], len);
+        let (seeds, mut streams) = (vec![0xa5; COUNT * size], Streams::new(len));
+        let mut fold = streams.fold(COUNT.ilog2() as usize);
         group.bench_function((8 * size).to_string(), |b| {
-            b.iter(|| prg.fold(black_box(&seeds), 0, &mut fold, &mut scratch));
+            b.iter(|| streams.push(&prg, black_box(&seeds), 0, &mut fold));
         });
     }
 }

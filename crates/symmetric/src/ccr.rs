@@ -8,8 +8,8 @@ use crate::rijndael::{Cipher, hardware};
 
 /// `σ(x) = (x_L ⊕ x_R) ‖ x_L`, on each `len` bytes.
 ///
-/// Both `σ(x)` and `σ(x) ⊕ x` must be bijections. If the second is not, a right child in a
-/// half-tree gives its parent away in `2^(λ/2)` steps.
+/// Both `σ(x)` and `σ(x) ⊕ x` must be bijections. If the second is not, `H(x) ⊕ x` gives `x`
+/// away in `2^(λ/2)` steps.
 pub fn sigma(len: usize, inputs: &[u8], out: &mut [u8]) {
     fn sized<const HALF: usize>(inputs: &[u8], out: &mut [u8]) {
         let inputs = inputs.as_chunks::<HALF>().0.as_chunks::<2>().0;
@@ -30,7 +30,7 @@ pub fn hash(cipher: Cipher, inputs: &[u8], out: &mut [u8], stride: usize) {
     hash_with(cipher, inputs, out, stride, false);
 }
 
-/// Writes `H(x) ‖ H(x) ⊕ x` for each input `x`: its children in a half-tree.
+/// Writes `H(x) ‖ H(x) ⊕ x` for each input `x`: two strings whose sum is `x`.
 pub fn children(cipher: Cipher, inputs: &[u8], out: &mut [u8]) {
     hash_with(cipher, inputs, out, 2 * cipher.block_len, true);
 }

@@ -45,6 +45,8 @@ pub use check::{Unsatisfied, check};
 pub use describe::{Changed, Described, Description};
 pub use statement::{Constraints, Statement};
 #[doc(hidden)]
+pub use streams::Streams;
+#[doc(hidden)]
 pub use values::RowSums;
 pub use values::Values;
 #[doc(hidden)]

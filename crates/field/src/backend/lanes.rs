@@ -75,6 +75,8 @@ pub trait AesBlocks: Blocks {
     fn last_round(self, key: Self) -> Self;
     /// Byte `i` becomes byte `indices[i]`, or zero where that index is `0x80`.
     fn shuffle(self, indices: Self) -> Self;
+    /// The sums of the 64-bit halves, each of which wraps by itself.
+    fn add64(self, other: Self) -> Self;
     /// Word `j` of vector `i` changes places with word `i` of vector `j`.
     fn transpose32(rows: [Self; 4]) -> [Self; 4];
 }

@@ -124,6 +124,15 @@ impl Backend {
         }
     }
 
+    /// The lanes of its [`Blocks`].
+    #[doc(hidden)]
+    pub fn block_lanes(self) -> usize {
+        fn lanes<I: Isa>(_: I) -> usize {
+            I::Blocks::LANES
+        }
+        crate::dispatch!(self, isa => lanes(isa))
+    }
+
     #[doc(hidden)]
     #[inline]
     pub const fn token(self) -> Token {

@@ -191,6 +191,11 @@ impl AesBlocks for NeonBytes {
     }
 
     #[inline(always)]
+    fn add64(self, other: Self) -> Self {
+        NeonWords(simd!(vaddq_u64(self.words().0, other.words().0))).bytes()
+    }
+
+    #[inline(always)]
     fn transpose32([a, b, c, d]: [Self; 4]) -> [Self; 4] {
         let (ab, cd) = (a.zip32(b), c.zip32(d));
         let ([a, b], [c, d]) = (ab[0].zip(cd[0]), ab[1].zip(cd[1]));

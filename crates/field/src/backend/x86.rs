@@ -101,7 +101,7 @@ macro_rules! blocks {
     (
         $name:ident($raw:ty), $lanes:literal, $load:ident, $store:ident, $clmul:ident, $up:ident,
         $down:ident, $round:ident, $last:ident, $shuffle:ident,
-        $low32:ident, $high32:ident, $low64:ident, $high64:ident
+        $low32:ident, $high32:ident, $low64:ident, $high64:ident, $add64:ident
     ) => {
         impl $name {
             #[inline(always)]
@@ -184,6 +184,11 @@ macro_rules! blocks {
             }
 
             #[inline(always)]
+            fn add64(self, other: Self) -> Self {
+                Self(simd!($add64(self.0, other.0)))
+            }
+
+            #[inline(always)]
             fn transpose32([a, b, c, d]: [Self; 4]) -> [Self; 4] {
                 simd! {
                     let (ab0, ab1) = ($low32(a.0, b.0), $high32(a.0, b.0));
@@ -203,19 +208,20 @@ macro_rules! blocks {
 blocks! {
     XmmBlocks(__m128i), 1, _mm_loadu_si128, _mm_storeu_si128, _mm_clmulepi64_si128,
     _mm_bslli_si128, _mm_bsrli_si128, _mm_aesenc_si128, _mm_aesenclast_si128, _mm_shuffle_epi8,
-    _mm_unpacklo_epi32, _mm_unpackhi_epi32, _mm_unpacklo_epi64, _mm_unpackhi_epi64
+    _mm_unpacklo_epi32, _mm_unpackhi_epi32, _mm_unpacklo_epi64, _mm_unpackhi_epi64,
+    _mm_add_epi64
 }
 blocks! {
     YmmBlocks(__m256i), 2, _mm256_loadu_si256, _mm256_storeu_si256, _mm256_clmulepi64_epi128,
     _mm256_bslli_epi128, _mm256_bsrli_epi128, _mm256_aesenc_epi128, _mm256_aesenclast_epi128,
     _mm256_shuffle_epi8, _mm256_unpacklo_epi32, _mm256_unpackhi_epi32,
-    _mm256_unpacklo_epi64, _mm256_unpackhi_epi64
+    _mm256_unpacklo_epi64, _mm256_unpackhi_epi64, _mm256_add_epi64
 }
 blocks! {
     ZmmBlocks(__m512i), 4, _mm512_loadu_si512, _mm512_storeu_si512, _mm512_clmulepi64_epi128,
     _mm512_bslli_epi128, _mm512_bsrli_epi128, _mm512_aesenc_epi128, _mm512_aesenclast_epi128,
     _mm512_shuffle_epi8, _mm512_unpacklo_epi32, _mm512_unpackhi_epi32,
-    _mm512_unpacklo_epi64, _mm512_unpackhi_epi64
+    _mm512_unpacklo_epi64, _mm512_unpackhi_epi64, _mm512_add_epi64
 }
 
 impl XmmWord {

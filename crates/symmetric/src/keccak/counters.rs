@@ -1,4 +1,4 @@
-//! Hashes that differ in a counter at their end, for grinding.
+//! Hashes that differ in a counter at their end.
 //!
 //! [`Sponge::finish_many`] gives the same bytes. Here a single word differs between messages, so
 //! nothing is transposed on the way in, and the last round makes only the words that are read.

@@ -1,4 +1,4 @@
-//! SHAKE of many seeds, which is half of the work of FAEST v1 and its relatives.
+//! SHAKE of many seeds that are followed by the same 17 bytes.
 //!
 //! [`hash_many`](super::hash_many) gives the same bytes. Here every length is a constant, so the
 //! state stays in registers, and the last round makes only the words that are read.
@@ -10,7 +10,7 @@ use mpcith_field::{Backend, dispatch, wipe};
 use super::Mode;
 use super::permutation::permute_for_few_words;
 
-/// The bytes that follow each seed: FAEST's IV and a domain byte.
+/// The bytes that follow each seed.
 pub type Tail = [u8; 17];
 
 /// Cuts `SHAKE(seed ‖ tail)` into one seed's length for `first` and two for `rest`, for each seed

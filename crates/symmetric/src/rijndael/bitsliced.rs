@@ -9,10 +9,10 @@ use mpcith_field::backend::Portable;
 use mpcith_field::bits::{transpose_block, word_at};
 use mpcith_field::{Secret, wipe};
 
-use super::{KeyStep, shift_rows_source};
+use super::{Batch, KeyStep, shift_rows_source};
 
 /// How many blocks or keys go together.
-const LANES: usize = 64;
+pub(crate) const LANES: usize = 64;
 
 /// `[b][i]` is bit `b` of byte `i`. A state of `L` bytes is stored row by row.
 #[derive(Clone, Copy)]
@@ -30,11 +30,11 @@ impl<const L: usize> Planes<L> {
         i % 4 * (L / 4) + i / 4
     }
 
-    /// Up to 64 blocks that lie `stride` apart.
-    fn load(blocks: &[u8], stride: usize) -> Self {
+    /// Up to 64 blocks of `len` bytes, with zeros after each.
+    fn load(blocks: &[u8], len: usize) -> Self {
         let (mut planes, mut square) = (Self::default(), [0; 64]);
-        for word in 0..L / 8 {
-            for (row, block) in square.iter_mut().zip(blocks.chunks(stride)) {
+        for word in 0..len / 8 {
+            for (row, block) in square.iter_mut().zip(blocks.chunks(len)) {
                 *row = word_at(block, 8 * word);
             }
             transpose_block(Portable, &mut square);
@@ -46,9 +46,10 @@ impl<const L: usize> Planes<L> {
         planes
     }
 
-    fn store(&self, blocks: &mut [u8], stride: usize) {
+    /// The first `len` bytes of up to 64 blocks, `stride` apart.
+    fn store(&self, len: usize, blocks: &mut [u8], stride: usize) {
         let mut square = [0; 64];
-        for word in 0..L / 8 {
+        for word in 0..len / 8 {
             for (n, bits) in square.iter_mut().enumerate() {
                 *bits = self.0[n % 8][Self::place(8 * word + n / 8)];
             }
@@ -170,40 +171,64 @@ pub(super) fn encrypt_blocks<const L: usize>(round_keys: &[[u8; L]], blocks: &mu
     for blocks in blocks.chunks_mut(LANES * L) {
         state[0] = Planes::load(blocks, L);
         state[0].encrypt(keys);
-        state[0].store(blocks, L);
+        state[0].store(L, blocks, L);
     }
 }
 
-/// As [`super::hardware::encrypt_many`], for keys of `K` bytes.
-pub(crate) fn encrypt_many<const K: usize>(
+/// Takes the number of a key, that of an input, and that input's encryptions from that key on.
+pub(crate) type Emit<'a> = &'a mut dyn FnMut(usize, usize, &[u8]);
+
+/// Encrypts a batch, for keys that are padded to `K` bytes and blocks of `L`.
+pub(crate) fn encrypt_many<const K: usize, const L: usize>(batch: Batch, emit: Emit) {
+    let mut scratch = Secret::<Planes<L>>::zeroed(K / 4 + 8);
+    let (state, round_keys) = scratch.split_at_mut(1);
+    let mut staged = [[0; L]; LANES];
+    let differences = batch.differences.chunks(LANES * 4).cycle();
+    for (group, (keys, differences)) in
+        batch.keys.chunks(LANES * batch.key_len).zip(differences).enumerate()
+    {
+        expand::<K, L>(keys, batch.key_len, round_keys);
+        // The first round key is only ever added to the input, so it can carry the difference.
+        for (block, difference) in staged.iter_mut().zip(differences.chunks_exact(4)) {
+            *block = [0; L];
+            block[4 * batch.word as usize..][..4].copy_from_slice(difference);
+        }
+        round_keys[0].add(&Planes::load(staged.as_flattened(), L));
+        let blocks = staged[..keys.len() / batch.key_len].as_flattened_mut();
+        for (n, input) in batch.inputs.as_flattened().as_chunks().0.iter().enumerate() {
+            state[0] = Planes::splat(input);
+            state[0].encrypt(round_keys);
+            state[0].store(L, blocks, L);
+            emit(group * LANES, n, blocks);
+        }
+    }
+    wipe(staged.as_flattened_mut());
+}
+
+/// As [`super::encrypt_each`], for keys and inputs of `len` bytes that are padded to `L`.
+pub(super) fn encrypt_each<const L: usize>(
+    len: usize,
     keys: &[u8],
-    tweaks: &[u8],
-    inputs: &[[u8; 16]],
+    inputs: &[u8],
     out: &mut [u8],
     stride: usize,
 ) {
-    let mut scratch = Secret::<Planes<16>>::zeroed(K / 4 + 8);
+    let mut scratch = Secret::<Planes<L>>::zeroed(L / 4 + 8);
     let (state, round_keys) = scratch.split_at_mut(1);
-    let groups = keys.chunks(LANES * K).zip(tweaks.chunks(LANES * 4));
-    for ((keys, tweaks), out) in groups.zip(out.chunks_mut(LANES * stride)) {
-        expand::<K>(keys, round_keys);
-        let mut tweak_blocks = [[0; 16]; LANES];
-        for (block, tweak) in tweak_blocks.iter_mut().zip(tweaks.chunks_exact(4)) {
-            block[12..].copy_from_slice(tweak);
-        }
-        round_keys[0].add(&Planes::load(tweak_blocks.as_flattened(), 16));
-        for (n, input) in inputs.iter().enumerate() {
-            state[0] = Planes::splat(input);
-            state[0].encrypt(round_keys);
-            state[0].store(&mut out[16 * n..], stride);
-        }
+    let groups = keys.chunks(LANES * len).zip(inputs.chunks(LANES * len));
+    for (group, (keys, inputs)) in groups.enumerate() {
+        expand::<L, L>(keys, len, round_keys);
+        state[0] = Planes::load(inputs, len);
+        state[0].encrypt(round_keys);
+        let span = (keys.len() / len - 1) * stride + len;
+        state[0].store(len, &mut out[group * LANES * stride..][..span], stride);
     }
 }
 
-fn expand<const K: usize>(keys: &[u8], round_keys: &mut [Planes<16>]) {
-    let (mut key, mut word) = (Planes::<K>::load(keys, K), Planes::<4>::default());
-    let key_words = K / 4;
-    for i in 0..4 * round_keys.len() {
+fn expand<const K: usize, const L: usize>(keys: &[u8], len: usize, round_keys: &mut [Planes<L>]) {
+    let (mut key, mut word) = (Planes::<K>::load(keys, len), Planes::<4>::default());
+    let (key_words, columns) = (K / 4, L / 4);
+    for i in 0..columns * round_keys.len() {
         let step = if i < key_words { None } else { Some(KeyStep::at(i, key_words)) };
         if step.is_some_and(|step| step != KeyStep::Copy) {
             word.sub_bytes();
@@ -222,7 +247,7 @@ fn expand<const K: usize>(keys: &[u8], round_keys: &mut [Planes<16>]) {
                 let slot = &mut key.0[b][row * key_words + i % key_words];
                 *slot ^= if step.is_some() { *bits } else { 0 };
                 *bits = *slot;
-                round_keys[i / 4].0[b][4 * row + i % 4] = *slot;
+                round_keys[i / columns].0[b][columns * row + i % columns] = *slot;
             }
         }
     }

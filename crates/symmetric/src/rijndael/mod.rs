@@ -4,7 +4,10 @@
 
 pub(crate) mod bitsliced;
 pub(crate) mod hardware;
+mod many_keys;
 
+pub(crate) use many_keys::{Batch, TweakedWord};
+pub use many_keys::{BlockCipher, encrypt_each};
 use mpcith_field::bits::{array, xor_into};
 use mpcith_field::{Backend, Secret, dispatch, gf8, wipe};
 

@@ -4,13 +4,19 @@
 //! any. Otherwise the compiler moves each chain of rounds down to its own bounds check, and the
 //! chains run one after another.
 
+mod key_schedule;
 mod many_keys;
+mod many_wide_keys;
 mod one_key;
+mod sinks;
 
-pub(crate) use many_keys::{Rows, SumsOfFour, add_up_lanes, encrypt_many, keys_at_once};
-use mpcith_field::backend::{AesBlocks, Isa, MAX_BLOCK_LANES};
-use mpcith_field::wipe;
-pub(crate) use one_key::{ccr_hash, encrypt_blocks, encrypt_counters};
+pub(crate) use many_keys::{encrypt_each, encrypt_many};
+pub(crate) use many_wide_keys::{encrypt_each_wide, encrypt_many_wide};
+use mpcith_field::backend::{AesBlocks, Blocks, Isa, MAX_BLOCK_LANES};
+use mpcith_field::{Backend, wipe};
+pub(crate) use one_key::{ccr_hash, encrypt_blocks, encrypt_counters, encrypt_rising};
+pub use sinks::Sink;
+pub(crate) use sinks::{Rows, WideRows};
 
 use super::shift_rows_source;
 
@@ -28,6 +34,38 @@ const IN_PLACE: [u8; 16] =
     ahead_of_shift_rows([0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15]);
 const ROT_WORDS: [u8; 16] =
     ahead_of_shift_rows([1, 2, 3, 0, 5, 6, 7, 4, 9, 10, 11, 8, 13, 14, 15, 12]);
+
+/// How many keys the kernels for many keys take at a time: a *set*.
+pub(crate) fn keys_in_a_set(backend: Backend) -> usize {
+    4 * backend.block_lanes()
+}
+
+/// Prepares the halves of a 32-byte block, so that the instruction's ShiftRows on each completes
+/// the wide ShiftRows.
+///
+/// That step is the same seen from either half. So the bytes that cross over first change places
+/// with their opposites, and then one shuffle serves both halves.
+#[inline(always)]
+fn shift_wide_rows<V: AesBlocks>(isa: impl Isa<Blocks = V>, [low, high]: [V; 2]) -> [V; 2] {
+    let (crossing, indices) = const {
+        let (mut crossing, mut sources, mut i) = ([0; 16], [0; 16], 0);
+        while i < 16 {
+            let source = shift_rows_source(32, i);
+            crossing[source % 16] = if source < 16 { 0 } else { 0xff };
+            sources[i] = (source % 16) as u8;
+            i += 1;
+        }
+        (crossing, ahead_of_shift_rows(sources))
+    };
+    let (swap, indices) = ((low ^ high) & isa.splat_block(&crossing), isa.splat_block(&indices));
+    [(low ^ swap).shuffle(indices), (high ^ swap).shuffle(indices)]
+}
+
+/// The end of a wide block that is cut to 24 bytes. It overlaps the low half.
+#[inline(always)]
+fn bytes_8_to_24<V: Blocks>(low: V, high: V) -> V {
+    low.high_to_low() ^ high.low_to_high()
+}
 
 /// Runs `kernel` on each whole `group` of `bytes`, and then on a padded copy of the rest.
 #[inline(always)]

@@ -6,7 +6,7 @@ use mpcith_field::backend::{AesBlocks, Isa, MAX_BLOCK_LANES};
 use mpcith_field::bits::array;
 use mpcith_field::wipe;
 
-use super::{ahead_of_shift_rows, in_groups};
+use super::{ahead_of_shift_rows, bytes_8_to_24, in_groups, shift_wide_rows};
 use crate::rijndael::shift_rows_source;
 
 /// Vectors in flight: enough to hide the latency of a round.
@@ -110,11 +110,14 @@ fn round<V: AesBlocks, const L: usize, const W: usize, const LAST: bool>(
     state: &mut [V; W],
     key: &[u8; L],
 ) {
-    let shuffles = const { &wide_shuffles(if L > 16 { L } else { 32 }) };
+    let shuffles = const { &wide_shuffles(24) };
     for pair in state.as_chunks_mut::<2>().0 {
+        if L == 32 {
+            *pair = shift_wide_rows(isa, *pair);
+        }
         let [a, b] = *pair;
         for (half, vector) in pair.iter_mut().enumerate() {
-            if L > 16 {
+            if L == 24 {
                 let [from_a, from_b] = &shuffles[half];
                 *vector = a.shuffle(isa.splat_block(from_a)) ^ b.shuffle(isa.splat_block(from_b));
             }
@@ -166,9 +169,42 @@ pub(crate) fn encrypt_counters<V: AesBlocks>(
     }
 }
 
+/// Encrypts little-endian numbers of `L` bytes from `start` on, and writes `OUT` bytes of each.
+/// Only their lowest 64 bits count up.
+#[inline(always)]
+pub(crate) fn encrypt_rising<V: AesBlocks, const L: usize, const OUT: usize>(
+    isa: impl Isa<Blocks = V>,
+    round_keys: &[[u8; L]],
+    start: &[u8; 32],
+    out: &mut [u8],
+) {
+    let numbers: [_; MAX_BLOCK_LANES] = core::array::from_fn(|n| (n as u128).to_le_bytes());
+    let step = isa.splat_block(&(V::LANES as u128).to_le_bytes());
+    let mut next = isa.splat_block(array(start, 0)).add64(isa.load_blocks(numbers.as_flattened()));
+    let high = isa.splat_block(array(start, 16));
+    in_groups::<MAX_GROUP>(
+        out,
+        group::<V, L, WIDTH>() * OUT,
+        #[inline(always)]
+        |out| {
+            let mut state = [high; WIDTH];
+            for block in state.chunks_exact_mut(L / 16) {
+                (block[0], next) = (next, next.add64(step));
+            }
+            state = encrypt(isa, round_keys, state);
+            if OUT < L {
+                for [low, high] in state.as_chunks_mut().0 {
+                    *high = bytes_8_to_24(*low, *high);
+                }
+            }
+            store::<V, OUT, WIDTH>(&state, out, OUT);
+        },
+    );
+}
+
 /// Writes `H(x)` for each input `x`, `stride` apart, and with `and_sibling`, `H(x) ⊕ x` after it.
 ///
-/// The top of a tree has few nodes to a key, so what is left of the inputs goes two vectors at a
+/// A key often has few inputs, so what is left after whole groups goes two vectors at a
 /// time, and only the last of those on a copy.
 #[inline(always)]
 pub(crate) fn ccr_hash<V: AesBlocks, const L: usize>(

@@ -1,8 +1,9 @@
-//! Every back end against the `aes`, `sha3` and `shake` crates.
+//! Every back end against the `aes`, `sha3` and `shake` crates, and a plain Rijndael.
+
+mod rijndael;
 
 use aes::cipher::{BlockCipherEncrypt, KeyInit};
 use mpcith_field::Backend;
-use mpcith_field::fold::{Fold, Xor};
 use mpcith_symmetric::keccak::{Mode, Output, Part, Sponge, absorb_each, hash_seeds};
 use mpcith_symmetric::prg::{BigEndianStream, Counter, Prg};
 use mpcith_symmetric::{ccr, rijndael::Schedules};
@@ -169,10 +170,8 @@ fn prgs_match() {
     }
 }
 
-/// The wide blocks have no oracle here. The FAEST-EM vectors pin `encrypt_traced`, and this pins
-/// the batched kernels to it.
 #[test]
-fn batches_match_the_traced_cipher() {
+fn batches_and_the_traced_cipher_are_rijndael() {
     for (backend, len) in Backend::code_paths().flat_map(|b| [16, 24, 32].map(|len| (b, len))) {
         let keys = bytes(len, 19 * len);
         let (all, one) = (Schedules::new(backend, &keys, len, len), &keys[18 * len..]);
@@ -183,9 +182,7 @@ fn batches_match_the_traced_cipher() {
             expected
                 .chunks_mut(len)
                 .for_each(|block| alone.cipher(0).encrypt_traced(block, |_, _, _| ()));
-            if len == 16 {
-                assert_eq!(expected[..16], aes_oracle(one, blocks[..16].try_into().unwrap()));
-            }
+            assert_eq!(expected[..len], rijndael::plain(one, &blocks[..len]));
             all.cipher(18).encrypt(&mut blocks);
             assert_eq!(blocks, expected);
         }
@@ -257,23 +254,6 @@ fn the_ccr_hash_is_its_definition() {
                 let sibling = hash.iter().zip(x).map(|(a, b)| a ^ b);
                 assert_eq!(pair, Vec::from_iter(hash.iter().copied().chain(sibling)));
             }
-        }
-    }
-}
-
-#[test]
-fn folding_seeds_is_folding_their_streams() {
-    for (backend, size) in Backend::code_paths().flat_map(|b| [16, 24, 32].map(|size| (b, size))) {
-        for (len, count) in [(20, 2), (70, 16), (128, 256)] {
-            let prg = Prg::new(backend, size, Counter::Tweaked, &IV, len).with_tweak(7);
-            let (seeds, mut rows) =
-                (bytes(len, count * size), vec![0; count.max(Prg::FOLD_ROWS) * 128]);
-            let [mut direct, mut stepwise] = [0; 2].map(|_| Fold::<Xor>::new(10, 128));
-            prg.fold(&seeds, 512, &mut direct, &mut rows[..Prg::FOLD_ROWS * 128]);
-            prg.expand(&seeds, &mut rows, 128);
-            stepwise.push(backend, 512, &mut rows[..count * 128]);
-            assert_eq!(direct.total()[..len], stepwise.total()[..len]);
-            (0..10).for_each(|bit| assert_eq!(direct.side(bit)[..len], stepwise.side(bit)[..len]));
         }
     }
 }

@@ -1,0 +1,116 @@
+//! Encryption under many keys that are each used briefly, so that no schedule is stored.
+
+use mpcith_field::{Backend, Secret, dispatch};
+
+use super::bitsliced;
+use super::hardware::{self, Rows, WideRows};
+
+/// The ciphers that run under many keys.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum BlockCipher {
+    /// AES with a key of 16, 24 or 32 bytes.
+    Aes,
+    /// Rijndael with a block and a key of 32 bytes. A shorter key has zeros put after it.
+    Rijndael256,
+    /// [`Self::Rijndael256`] on 24 bytes: an input has zeros put after it, and an output is cut.
+    /// This is not Rijndael-192, and is no permutation.
+    Rijndael256Cut,
+}
+
+impl BlockCipher {
+    /// The one whose blocks have `len` bytes: 16, 24 or 32.
+    pub const fn with_block_len(len: usize) -> Self {
+        match len {
+            16 => Self::Aes,
+            24 => Self::Rijndael256Cut,
+            32 => Self::Rijndael256,
+            _ => panic!("no cipher has blocks of that size"),
+        }
+    }
+
+    /// The bytes of an input and of an output.
+    pub const fn block_len(self) -> usize {
+        match self {
+            Self::Aes => 16,
+            Self::Rijndael256Cut => 24,
+            Self::Rijndael256 => 32,
+        }
+    }
+
+    /// The bytes of a block inside the cipher.
+    pub(crate) const fn state_len(self) -> usize {
+        self.block_len().next_multiple_of(16)
+    }
+
+    pub(crate) const fn padded_key_len(self, key_len: usize) -> usize {
+        if matches!(self, Self::Aes) { key_len } else { 32 }
+    }
+}
+
+/// Which word of the first 16 bytes of an input differs from key to key.
+#[derive(Clone, Copy)]
+pub(crate) enum TweakedWord {
+    First = 0,
+    Last = 3,
+}
+
+/// The same inputs, but for one word, under many keys.
+#[derive(Clone, Copy)]
+pub(crate) struct Batch<'a> {
+    pub keys: &'a [u8],
+    pub key_len: usize,
+    /// Two or more pieces of 16 bytes. Two make a wide block.
+    pub inputs: &'a [[u8; 16]],
+    /// Four bytes for each key, which are XORed into `word` of its inputs. They repeat if there are
+    /// more keys, and then they are for a multiple of 64.
+    pub differences: &'a [u8],
+    pub word: TweakedWord,
+}
+
+/// Writes the encryption of input `i` under key `i` at `i * stride`. Keys are as long as blocks.
+pub fn encrypt_each(
+    backend: Backend,
+    cipher: BlockCipher,
+    keys: &[u8],
+    inputs: &[u8],
+    out: &mut [u8],
+    stride: usize,
+) {
+    let len = cipher.block_len();
+    assert!(keys.len() == inputs.len() && stride >= len);
+    let group = if backend == Backend::portable() { 1 } else { hardware::keys_in_a_set(backend) };
+    let direct = keys.len() / (group * len) * group;
+    let (keys, other_keys) = keys.split_at(direct * len);
+    let (inputs, other_inputs) = inputs.split_at(direct * len);
+    encrypt_groups(backend, cipher, keys, inputs, out, stride);
+    if !other_keys.is_empty() {
+        let mut scratch = Secret::zeroed(3 * group * len);
+        let (keys, rest) = scratch.split_at_mut(group * len);
+        let (inputs, outputs) = rest.split_at_mut(group * len);
+        keys[..other_keys.len()].copy_from_slice(other_keys);
+        inputs[..other_inputs.len()].copy_from_slice(other_inputs);
+        encrypt_groups(backend, cipher, keys, inputs, outputs, len);
+        for (i, output) in (direct..).zip(outputs[..other_keys.len()].chunks_exact(len)) {
+            out[i * stride..][..len].copy_from_slice(output);
+        }
+    }
+}
+
+fn encrypt_groups(
+    backend: Backend,
+    cipher: BlockCipher,
+    keys: &[u8],
+    inputs: &[u8],
+    bytes: &mut [u8],
+    stride: usize,
+) {
+    let block_len = cipher.block_len();
+    match cipher {
+        BlockCipher::Aes => dispatch!(backend,
+            portable => bitsliced::encrypt_each::<16>(block_len, keys, inputs, bytes, stride),
+            isa => hardware::encrypt_each(isa, keys, inputs, &mut Rows { bytes, stride })),
+        _ => dispatch!(backend,
+            portable => bitsliced::encrypt_each::<32>(block_len, keys, inputs, bytes, stride),
+            isa => hardware::encrypt_each_wide(isa, keys, inputs, &mut WideRows { bytes, stride, block_len })),
+    }
+}
