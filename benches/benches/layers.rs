@@ -6,7 +6,8 @@ use criterion::{BatchSize, Criterion, Throughput};
 use getrandom::SysRng;
 use mpcith::{Backend, Scheme};
 use mpcith_benches::{commitments, grow};
-use mpcith_field::gf2::Field;
+use mpcith_field::rand_core::UnwrapErr;
+use mpcith_field::{FiniteField, Gf2p128, Gf2p192, Gf2p256, Gf16, Gf251, Gf256, bulk};
 use mpcith_symmetric::keccak::{Mode, Output, Part, hash_many};
 use mpcith_symmetric::prg::{Counter, Prg};
 use mpcith_voleith::Streams;
@@ -17,16 +18,33 @@ const SIZES: [usize; 3] = [16, 24, 32];
 const COUNT: usize = 1024;
 
 fn field(c: &mut Criterion, backend: Backend) {
-    let mut group = c.benchmark_group(format!("field/{backend}"));
+    one_field::<Gf16>(c, backend, "gf16");
+    one_field::<Gf256>(c, backend, "gf256");
+    one_field::<Gf251>(c, backend, "gf251");
+    one_field::<Gf2p128>(c, backend, "gf2p128");
+    one_field::<Gf2p192>(c, backend, "gf2p192");
+    one_field::<Gf2p256>(c, backend, "gf2p256");
+}
+
+fn one_field<F: FiniteField>(c: &mut Criterion, backend: Backend, name: &str) {
+    const COLUMNS: usize = 128;
+    let mut group = c.benchmark_group(format!("field/{backend}/{name}"));
     group.throughput(Throughput::Elements(COUNT as u64));
-    for size in SIZES {
-        let (field, input) = (Field::new(backend, size), vec![0xa5; COUNT * size]);
-        let mut out = input.clone();
-        group.bench_function(format!("products-{}", 8 * size), |b| {
-            b.iter(|| field.convolve(black_box(&mut out), &input, &input));
-        });
-        group.bench_function(format!("dot-{}", 8 * size), |b| {
-            b.iter(|| field.dot(black_box(&input), &input, size));
+    let [a, b, mut out] =
+        [0; 3].map(|_| Vec::from_iter((0..COUNT).map(|_| F::random(&mut UnwrapErr(SysRng)))));
+    group.bench_function("products", |bench| {
+        bench.iter(|| bulk::products(backend, black_box(&mut out), &a, &b));
+    });
+    group.bench_function("dot", |bench| bench.iter(|| bulk::dot(backend, black_box(&a), &b)));
+    group.bench_function("matrix", |bench| {
+        let image = &mut out[..COUNT / COLUMNS];
+        bench
+            .iter(|| bulk::matrix_times_vector(backend, black_box(&mut *image), &a, &b[..COLUMNS]));
+    });
+    // The operators choose their own back end.
+    if backend == Backend::detect() {
+        group.bench_function("operators", |bench| {
+            bench.iter(|| black_box(&a).iter().zip(&b).map(|(&a, &b)| a * b).sum::<F>());
         });
     }
 }

@@ -1,6 +1,4 @@
-//! Constant-time fields, vector kernels and CPU back ends for `mpcith`.
-//!
-//! Only [`Backend`] and its error are a stable interface. The rest serves the sibling crates.
+#![doc = include_str!("../README.md")]
 #![no_std]
 
 extern crate alloc;
@@ -10,6 +8,7 @@ extern crate alloc;
 pub mod backend;
 #[doc(hidden)]
 pub mod bits;
+pub mod bulk;
 #[doc(hidden)]
 pub mod ct;
 #[doc(hidden)]
@@ -21,7 +20,11 @@ pub mod gf8;
 mod secret;
 #[doc(hidden)]
 pub mod small;
+mod value;
 
 pub use backend::{Backend, BackendError};
+pub use gf2::{Element, Field};
 #[doc(hidden)]
 pub use secret::{Secret, expect_heap, wipe};
+pub use value::{FiniteField, Gf2p128, Gf2p192, Gf2p256, Gf16, Gf251, Gf256, OutOfField};
+pub use {rand_core, subtle, zeroize};

@@ -31,7 +31,7 @@ impl Group {
         let pairs = target.iter_mut().zip(other);
         match self {
             Self::Xor => pairs.for_each(|(a, b)| *a ^= b),
-            Self::Mod251 => pairs.for_each(|(a, b)| *a = Gf251::sub(*a, *b)),
+            Self::Mod251 => pairs.for_each(|(a, b)| *a = Gf251::sub_encoded(*a, *b)),
         }
     }
 

@@ -2,11 +2,12 @@
 //! under a checker, which reports each branch and address that depends on a secret.
 //!
 //! ```text
-//! taint BACKEND PREFIX...     the sets whose names start so; also `proof` and `threshold`
+//! taint BACKEND PREFIX...     the sets whose names start so; also `fields`, `proof` and `threshold`
 //! taint BACKEND leak-branch
 //! taint BACKEND leak-index
 //! ```
 
+mod fields;
 mod members;
 mod threshold;
 
@@ -167,6 +168,11 @@ fn run(backend: Backend, prefix: &str) {
     for scheme in mpcith_xmss::Scheme::all().filter(|scheme| wanted(scheme.name())) {
         announce(scheme.name());
         exercise_xmss(scheme, backend);
+        count += 1;
+    }
+    if wanted("fields") {
+        announce("fields");
+        fields::exercise(backend);
         count += 1;
     }
     if wanted("proof") {

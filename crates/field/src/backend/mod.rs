@@ -17,6 +17,7 @@
 #[macro_use]
 mod macros;
 
+mod byte_array;
 mod bytes;
 mod dispatch;
 mod lanes;
@@ -29,6 +30,7 @@ mod x86;
 
 use core::{fmt, str::FromStr};
 
+pub(crate) use byte_array::byte_array;
 pub use bytes::{ByteIsa, ByteMap, Bytes};
 pub use lanes::{AesBlocks, Blocks, Isa, MAX_BLOCK_LANES, MAX_WORD_LANES, Words};
 #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]

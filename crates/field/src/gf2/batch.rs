@@ -82,7 +82,7 @@ impl Field {
         by_size!(self, dot_short(a, b, stride, &mask))
     }
 
-    pub(super) fn multiply_one(self, out: &mut [u8], a: &[u8], b: &[u8]) {
+    pub(crate) fn multiply_one(self, out: &mut [u8], a: &[u8], b: &[u8]) {
         by_size!(self, multiply_one(out, a, b));
     }
 

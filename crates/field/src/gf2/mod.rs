@@ -84,6 +84,11 @@ impl Element {
         Self(self.0.map(|limb| (u64::from_ne_bytes(limb) & mask).to_ne_bytes()))
     }
 
+    /// The encoding in the largest field. In a smaller one, the bytes past its size are zero.
+    pub(crate) fn all_bytes(&self) -> &[u8] {
+        self.0.as_flattened()
+    }
+
     const fn times_x(mut self, limbs: usize) -> Self {
         let mut carry = (i64::from_le_bytes(self.0[limbs - 1]) >> 63) as u64 & modulus(limbs);
         let mut i = 0;

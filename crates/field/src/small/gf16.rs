@@ -52,6 +52,17 @@ const fn double(entries: u128) -> u128 {
     (entries ^ carries << 3) << 1 ^ carries << 1 ^ carries
 }
 
+/// The product of two entries, each in a low nibble.
+#[inline(always)]
+pub(crate) fn mul(mut a: u8, b: u8) -> u8 {
+    let mut product = 0;
+    for bit in 0..4 {
+        product ^= a & (b >> bit & 1).wrapping_neg();
+        a = a << 1 ^ ((a >> 3).wrapping_neg() & 0x13);
+    }
+    product
+}
+
 /// Adds `left · right` to `out`. Both may be secret. `shape` is that of `left`, which has at most
 /// 32 rows and 8 columns; its padding goes into that of `out`.
 pub fn add_product(out: &mut [u8], shape: Shape, left: &[u8], right: &[u8]) {

@@ -19,6 +19,7 @@ pub use sift::{SIFT_SLACK, keep_below_251};
 
 use crate::fold::Addition;
 use crate::gf8;
+pub use crate::value::{Gf251, Gf256};
 
 /// A field whose elements are the integers below its order. Its operations take constant time.
 ///
@@ -69,14 +70,6 @@ pub trait SmallField: Copy + Send + Sync + 'static {
         input: &[Self::Element],
     );
 }
-
-/// The AES field.
-#[derive(Clone, Copy, Debug)]
-pub struct Gf256;
-
-/// The integers modulo 251.
-#[derive(Clone, Copy, Debug)]
-pub struct Gf251;
 
 /// GF(2)\[x\] modulo x^11 + x^2 + 1, with bit `i` the coefficient of x^i.
 #[derive(Clone, Copy, Debug)]
@@ -137,16 +130,17 @@ impl SmallField for Gf256 {
 impl Gf251 {
     /// `value` modulo 251. The factor is 2^23 / 251 rounded up, which is exact for 16 bits.
     #[inline(always)]
-    fn reduce(value: u16) -> u8 {
-        let quotient = (u32::from(value).wrapping_mul(33421) >> 16) as u16 >> 7;
+    pub(crate) const fn reduce(value: u16) -> u8 {
+        let quotient = ((value as u32).wrapping_mul(33421) >> 16) as u16 >> 7;
         value.wrapping_sub(quotient.wrapping_mul(251)) as u8
     }
 
-    /// `a - b`, where `b` may also be 251.
+    /// `a - b` on encodings, where `b` may also be 251.
     ///
     /// The borrow comes from the top bits, since outside vectors `a < b` compiles to a branch.
+    #[doc(hidden)]
     #[inline(always)]
-    pub fn sub(a: u8, b: u8) -> u8 {
+    pub fn sub_encoded(a: u8, b: u8) -> u8 {
         let difference = a.wrapping_sub(b);
         let borrow = (!a & b) | (!(a ^ b) & difference);
         difference.wrapping_add((borrow as i8 >> 7) as u8 & 251)
@@ -156,7 +150,7 @@ impl Gf251 {
 impl Addition for Gf251 {
     #[inline(always)]
     fn add(a: u8, b: u8) -> u8 {
-        Self::sub(a, 251_u8.wrapping_sub(b))
+        Self::sub_encoded(a, 251_u8.wrapping_sub(b))
     }
 }
 
@@ -176,7 +170,7 @@ impl SmallField for Gf251 {
 
     #[inline(always)]
     fn neg(a: u8) -> u8 {
-        Self::sub(0, a)
+        Self::sub_encoded(0, a)
     }
 
     #[inline(always)]

@@ -8,7 +8,7 @@ use mpcith_field::small::{
 use rand_chacha::ChaCha8Rng;
 use rand_core::{Rng, SeedableRng};
 
-fn long_product(a: u32, b: u32, modulus: u32) -> u32 {
+pub fn long_product(a: u32, b: u32, modulus: u32) -> u32 {
     let product = (0..16).filter(|i| b >> i & 1 == 1).fold(0, |sum, i| sum ^ a << i);
     (0..16).rev().fold(product, |rest, i| rest.min(rest ^ modulus << i))
 }
