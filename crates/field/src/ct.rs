@@ -3,7 +3,7 @@
 //! The marks do nothing in an ordinary build. `.ci/constant-time` makes one in which valgrind or
 //! MemorySanitizer follows them.
 
-use subtle::ConstantTimeEq;
+use subtle::{Choice, ConditionallySelectable, ConstantTimeEq};
 
 use crate::backend::taint;
 
@@ -35,7 +35,7 @@ pub fn count_secret(bytes: &[u8]) -> usize {
 /// results exist, so it cannot turn their use into a branch.
 #[inline]
 pub fn mask(bit: u8) -> u64 {
-    core::hint::black_box(u64::from(bit & 1).wrapping_neg())
+    u64::conditional_select(&0, &u64::MAX, Choice::from(bit & 1))
 }
 
 /// Whether two strings are equal, in time that depends on their lengths alone.

@@ -1,15 +1,40 @@
 //! SHAKE and SHA-3 (FIPS 202): one stream, many streams side by side, or many short messages.
 
+/// The methods that both kinds of hash build on their `absorb` and `finish`.
+macro_rules! conveniences {
+    () => {
+        /// Appends each part to the message.
+        pub fn absorb_all(&mut self, parts: &[&[u8]]) -> &mut Self {
+            parts.iter().fold(self, |hash, part| hash.absorb(part))
+        }
+
+        /// Appends the concatenation of `parts`, after its length as 8 little-endian bytes.
+        pub fn absorb_framed(&mut self, parts: &[&[u8]]) -> &mut Self {
+            let len: u64 = parts.iter().map(|part| part.len() as u64).sum();
+            self.absorb(&len.to_le_bytes()).absorb_all(parts)
+        }
+
+        /// The first `len` bytes of the output for the message so far.
+        pub fn to_vec(&self, len: usize) -> alloc::vec::Vec<u8> {
+            let mut out = alloc::vec![0; len];
+            self.finish(&mut out);
+            out
+        }
+    };
+}
+
 mod counters;
 mod many;
 mod permutation;
 mod seeds;
+mod single;
 mod streams;
 
 pub use many::{Output, Part, hash_many};
 use mpcith_field::bits::xor_into;
 use mpcith_field::{Backend, dispatch, wipe};
 pub use seeds::{Tail, hash_seeds};
+pub use single::{SingleHash, SingleReader};
 pub use streams::{absorb_each, finish_each};
 
 const STATE_BYTES: usize = 200;
@@ -26,6 +51,8 @@ impl Mode {
     pub const SHAKE128: Self = Self { rate: 168, suffix: 0x1f };
     pub const SHAKE256: Self = Self { rate: 136, suffix: 0x1f };
     pub const SHA3_256: Self = Self { rate: 136, suffix: 0x06 };
+    const SHA3_384: Self = Self::sha3(48);
+    const SHA3_512: Self = Self::sha3(64);
 
     /// The SHAKE that goes with seeds of this many bytes.
     pub const fn shake(seed_len: usize) -> Self {
@@ -43,7 +70,8 @@ impl Mode {
     }
 }
 
-/// A hash that is still absorbing. It is wiped on drop.
+/// A hash whose state can enter the lanes: one of many streams, or the start of many messages. It
+/// is wiped on drop. Any other hash is a [`SingleHash`].
 #[derive(Clone)]
 pub struct Sponge {
     backend: Backend,
@@ -69,17 +97,6 @@ impl Sponge {
         self
     }
 
-    /// Appends each part to the message.
-    pub fn absorb_all(&mut self, parts: &[&[u8]]) -> &mut Self {
-        parts.iter().fold(self, |sponge, part| sponge.absorb(part))
-    }
-
-    /// Appends the concatenation of `parts`, after its length as 8 little-endian bytes.
-    pub fn absorb_framed(&mut self, parts: &[&[u8]]) -> &mut Self {
-        let len: u64 = parts.iter().map(|part| part.len() as u64).sum();
-        self.absorb(&len.to_le_bytes()).absorb_all(parts)
-    }
-
     /// The output for the message so far.
     pub fn reader(&self) -> Reader {
         let mut sponge = self.clone();
@@ -94,12 +111,7 @@ impl Sponge {
         self.reader().read(out);
     }
 
-    /// The first `len` bytes of the output for the message so far.
-    pub fn to_vec(&self, len: usize) -> alloc::vec::Vec<u8> {
-        let mut out = alloc::vec![0; len];
-        self.finish(&mut out);
-        out
-    }
+    conveniences!();
 
     /// XORs in as much as the current block takes, and returns the rest.
     fn fill<'a>(&mut self, bytes: &'a [u8]) -> &'a [u8] {

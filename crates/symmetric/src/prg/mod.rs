@@ -53,6 +53,9 @@ impl Counter {
     }
 
     /// Fills `out` from a single key, for long outputs. The tweak is zero.
+    ///
+    /// The `aes` crate would be as fast, but it crashes the compiler in a debug build for x86-64
+    /// without vector registers, unless the final program sets a flag.
     pub fn stream(self, backend: Backend, key: &[u8], iv: &[u8; 16], out: &mut [u8]) {
         let schedule = Schedules::new(backend, key, key.len(), 16);
         let (blocks, tail) = out.as_chunks_mut::<16>();

@@ -9,6 +9,8 @@ use super::{add_little_endian, padded};
 use crate::rijndael::{BlockCipher, Schedules, hardware};
 
 /// The stream of [`Counter::BigEndian`](super::Counter::BigEndian) from a zero IV, a piece at a time, for a public key.
+///
+/// On the `aes` crate, signing with `kumquat-2-256f` takes 4.2% more CPU time (`avx2`, Skylake).
 pub struct BigEndianStream {
     schedule: Schedules,
     /// The blocks made so far.

@@ -4,7 +4,7 @@ mod rijndael;
 
 use aes::cipher::{BlockCipherEncrypt, KeyInit};
 use mpcith_field::Backend;
-use mpcith_symmetric::keccak::{Mode, Output, Part, Sponge, absorb_each, hash_seeds};
+use mpcith_symmetric::keccak::{Mode, Output, Part, SingleHash, Sponge, absorb_each, hash_seeds};
 use mpcith_symmetric::prg::{BigEndianStream, Counter, Prg};
 use mpcith_symmetric::{ccr, rijndael::Schedules};
 use rand_chacha::ChaCha8Rng;
@@ -39,6 +39,24 @@ fn keccak_oracle(mode: Mode, message: &[u8], len: usize) -> Vec<u8> {
         _ => out.copy_from_slice(&sha3::Sha3_512::digest(message)),
     }
     out
+}
+
+#[test]
+fn a_single_hash_is_a_sponge() {
+    for (mode, len) in MODES {
+        let (mut single, mut sponge) =
+            (SingleHash::new(mode), Sponge::new(Backend::detect(), mode));
+        for part in [0, 1, mode.rate(), 300].map(|len| bytes(len, len)) {
+            single.absorb(&part).absorb_framed(&[b"a", &part]);
+            sponge.absorb(&part).absorb_framed(&[b"a", &part]);
+            assert_eq!(single.to_vec(len), sponge.to_vec(len));
+        }
+        if [Mode::SHAKE128, Mode::SHAKE256].contains(&mode) {
+            let (mut reader, mut out) = (single.reader(), vec![0; len]);
+            out.chunks_mut(15).for_each(|part| reader.read(part));
+            assert_eq!(out, sponge.to_vec(len));
+        }
+    }
 }
 
 #[test]
