@@ -8,7 +8,7 @@ use mpcith::pkcs8::{
     DecodePrivateKey, DecodePublicKey, EncodePrivateKey, EncodePublicKey,
     EncryptedPrivateKeyInfoRef, LineEnding, PrivateKeyInfoRef,
 };
-use mpcith::{AnySigningKey, AnyVerifyingKey};
+use mpcith::{AnySigningKey, AnyVerifyingKey, stored};
 use mpcith_fuzz::{key, quick_sets};
 
 const PASSPHRASE: &str = "passphrase";
@@ -30,6 +30,8 @@ fn seeds() -> Vec<Vec<u8>> {
             public.to_public_key_der().unwrap().into_vec(),
             key.to_pem().as_bytes().into(),
             format!("\u{feff}# Two keys\r\n{public} note\n{}", public.to_pem()).into(),
+            format!("{:?}", format!("{public} was {public}\n{}", public.to_pem())).into(),
+            format!("\u{feff}{public}").encode_utf16().flat_map(u16::to_le_bytes).collect(),
         ]);
     }
     seeds
@@ -55,9 +57,12 @@ fn unlock(der: &[u8]) -> Option<AnySigningKey> {
 }
 
 fn check(data: &[u8]) -> bool {
-    let text = String::from_utf8_lossy(data);
+    let Ok(text) = stored::text(data) else { return false };
+    let _ = (stored::foreign_label(&text), stored::reveals_secret_key(&text));
     let secret = [
-        AnySigningKey::from_pem(&text).ok(),
+        AnySigningKey::from_pem(&text).ok().inspect(|_| {
+            assert!(stored::count_secret_keys(&text) > 0, "an output could replace this key");
+        }),
         AnySigningKey::from_pkcs8_der(data).ok(),
         unlock(data),
     ];

@@ -22,11 +22,12 @@ static SIGNED: LazyLock<(Vec<AnyVerifyingKey>, Vec<SignatureFile>)> = LazyLock::
 fn seeds() -> Vec<Vec<u8>> {
     let tidy = SIGNED.1.iter().map(SignatureFile::to_string);
     let mailed = tidy.clone().map(|text| format!("\u{feff}Hello\n{text}\n").replace('\n', " \r\n"));
-    tidy.chain(mailed).map(String::into_bytes).collect()
+    let flat = tidy.clone().flat_map(|text| [text.replace('\n', ""), format!("{text:?}")]);
+    tidy.chain(mailed).chain(flat).map(String::into_bytes).collect()
 }
 
 fn check(data: &[u8]) -> bool {
-    let text = String::from_utf8_lossy(data);
+    let Ok(text) = mpcith::stored::text(data) else { return false };
     let _ = text.parse::<AnySignature>();
     let Ok(file) = text.parse::<SignatureFile>() else { return false };
     assert_eq!(file.to_string().parse::<SignatureFile>().unwrap(), file);

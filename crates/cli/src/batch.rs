@@ -1,9 +1,11 @@
 //! What `sign` and `verify` share: going through many files, and reporting on each.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use mpcith::file::SignatureFile;
 use serde_json::{Value, json};
+use unicode_normalization::UnicodeNormalization;
 
 use crate::error::{Error, Result};
 use crate::output::printable;
@@ -18,6 +20,22 @@ pub fn has_signature_name(path: &Path) -> bool {
 /// Where a file's signature is kept, unless it is a stream.
 pub fn signature_path(file: &Path) -> Option<PathBuf> {
     (!files::is_stream(file)).then(|| files::with_suffix(file, &format!(".{EXTENSION}")))
+}
+
+/// The signature that is there to be read. A file and its signature that came by different ways may
+/// have their accents composed differently.
+pub fn find_signature(file: &Path) -> Option<PathBuf> {
+    let own = signature_path(file)?;
+    let name = own.file_name().and_then(|name| name.to_str()).unwrap_or_default();
+    let forms = [composed(name), name.nfd().collect()];
+    let mut others = forms.into_iter().map(|name| own.with_file_name(name));
+    let other = if own.exists() { None } else { others.find(|path| path.is_file()) };
+    Some(other.unwrap_or(own))
+}
+
+/// A name in the form in which names are compared: Unicode's NFC.
+pub fn composed(name: &str) -> String {
+    name.nfc().collect()
 }
 
 /// The name that a file is signed under: the last part of its path, with control characters
@@ -45,8 +63,10 @@ pub fn subjects<'a>(
             format!("only signature files were given; name the files without .{EXTENSION}");
         return Err(Error::new(message));
     }
-    let covered: std::collections::HashSet<_> = subjects.iter().copied().collect();
-    for file in skipped.into_iter().filter(|file| !covered.contains(&*file.with_extension(""))) {
+    let key = |file: &Path| composed(&file.components().collect::<PathBuf>().to_string_lossy());
+    let covered: HashSet<_> = subjects.iter().map(|file| key(file)).collect();
+    for file in skipped.into_iter().filter(|file| !covered.contains(&key(&file.with_extension(""))))
+    {
         let file = file.display();
         cx.out.warn(format_args!(
             "{file}: skipped a signature whose file was not given; it may be stale"

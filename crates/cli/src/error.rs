@@ -83,10 +83,15 @@ impl From<mpcith::Error> for Error {
                 found: Kind::SecretKey | Kind::EncryptedSecretKey,
                 ..
             } => "give its .pub file, which `mpcith-sign pubkey` can recover",
-            WrongKind { .. } | TooLarge => "check the path",
-            NotFound(_) => "check the path, and that its lines were not joined or quoted",
-            Malformed(how) if how.contains("UTF-16") => "check the path, or save it as UTF-8",
+            WrongKind { .. } | TooLarge | NotFound(_) => "check the path",
+            Malformed(how) if how.contains("UTF-16") => "save all of it as UTF-8",
+            Malformed(how) if how.contains("one key") => "give each a file of its own",
             Truncated | Malformed(_) | Length { .. } => "get a complete, unchanged copy",
+            Unsupported(what) if what.contains("encryption") => {
+                "lock it again, in one of those ways, with the program that made it"
+            }
+            Unsupported(what) if what.contains('@') => "to take a key out, start its line with #",
+            OutOfMemory => "our keys take 128 MiB, so free some or raise the limit",
             NewerVersion => "upgrade mpcith-sign",
             UnknownScheme(_) => "if a newer version of mpcith made it, upgrade mpcith-sign",
             WrongPassphrase => "try again, or restore the key from a backup",

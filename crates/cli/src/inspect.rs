@@ -1,15 +1,17 @@
 //! `inspect`: what a key or signature file holds. It never shows a secret, nor a comment that has
 //! not been verified.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use mpcith::file::SignatureFile;
 use mpcith::signature::Keypair;
-use mpcith::{AnySigningKey, AnyVerifyingKey, Kind};
+use mpcith::{AnySigningKey, Kind, stored};
 use serde_json::{Value, json};
 
-use crate::error::{Error, Result};
-use crate::{Context, files, keys};
+use crate::error::Result;
+#[cfg(feature = "threshold")]
+use crate::threshold::describe as describe_threshold;
+use crate::{Context, diagnosis, files, keys, trust};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -25,16 +27,24 @@ pub struct Args {
 }
 
 /// The fields that are printed as text, in order.
-const FIELDS: [&str; 8] =
-    ["kind", "encrypted", "scheme", "status", "caveat", "hash", "fingerprint", "public_key"];
+const FIELDS: [&str; 9] = [
+    "kind",
+    "encrypted",
+    "scheme",
+    "possible_schemes",
+    "status",
+    "caveat",
+    "hash",
+    "fingerprint",
+    "public_key",
+];
 
 pub fn run(args: &Args, cx: &Context) -> Result<()> {
-    let text = mpcith::lossy_text(&files::read_small(&args.file, "a key or signature file")?);
-    let records = describe(&text).map_err(|error| match error {
-        mpcith::Error::NotFound(_) => Error::new("it holds no key or signature; check the path"),
-        _ => error.into(),
-    });
-    let records = records.map_err(|error| error.about(&args.file))?;
+    let bytes = files::read_key(&args.file, "a key or signature file")?;
+    let records = match describe_threshold(&bytes, &args.file) {
+        Some(record) => vec![record],
+        None => describe(&stored::text(&bytes)?, &args.file, cx)?,
+    };
     if args.json {
         return cx.out.json(&records);
     }
@@ -43,11 +53,16 @@ pub fn run(args: &Args, cx: &Context) -> Result<()> {
             cx.out.line("")?;
         }
         for field in FIELDS.into_iter().filter(|&field| !record[field].is_null()) {
-            let value = record[field].as_str().map_or(record[field].to_string(), String::from);
-            cx.out.line(format_args!("{:13}{value}", field.replace('_', " ") + ":"))?;
+            cx.out.line(format_args!(
+                "{:12} {}",
+                field.replace('_', " ") + ":",
+                plain(&record[field])
+            ))?;
         }
         if record["kind"] == "signature" {
             cx.out.note("nothing was verified; `mpcith-sign verify` shows the name and comment");
+        } else if record["kind"] == "threshold signature" {
+            cx.out.note("nothing was verified; `mpcith-sign threshold verify` does that");
         } else if record["encrypted"] == true {
             cx.out.note("the scheme is encrypted too; `mpcith-sign pubkey` gives the public key");
         }
@@ -55,7 +70,22 @@ pub fn run(args: &Args, cx: &Context) -> Result<()> {
     Ok(())
 }
 
-fn describe(text: &str) -> std::result::Result<Vec<Value>, mpcith::Error> {
+fn plain(value: &Value) -> String {
+    match value {
+        Value::String(text) => text.clone(),
+        Value::Array(values) => values.iter().map(plain).collect::<Vec<_>>().join(", "),
+        _ => value.to_string(),
+    }
+}
+
+#[cfg(not(feature = "threshold"))]
+fn describe_threshold(_: &[u8], _: &Path) -> Option<Value> {
+    None
+}
+
+fn describe(text: &str, path: &Path, cx: &Context) -> Result<Vec<Value>> {
+    const WANTED: &str = "key or signature";
+    let explain = |error| diagnosis::explain(error, text, WANTED).about(path);
     let record = |kind: &str, scheme: mpcith::Scheme, mut fields: Value| {
         fields["kind"] = kind.into();
         fields["scheme"] = scheme.name().into();
@@ -70,22 +100,24 @@ fn describe(text: &str) -> std::result::Result<Vec<Value>, mpcith::Error> {
             Ok(vec![record("secret key", key.scheme(), fields)])
         }
         Err(mpcith::Error::WrongKind { found: Kind::EncryptedSecretKey, .. }) => {
-            AnySigningKey::check_encrypted_pem(text)?;
+            AnySigningKey::check_encrypted_pem(text).map_err(explain)?;
             Ok(vec![json!({ "kind": "secret key", "encrypted": true })])
         }
-        Err(mpcith::Error::WrongKind { found: Kind::PublicKey, .. }) => {
-            let keys = AnyVerifyingKey::all_from_pem(text)?;
+        Err(
+            mpcith::Error::WrongKind { found: Kind::PublicKey, .. } | mpcith::Error::NotFound(_),
+        ) => {
+            let keys = trust::read_list(text, path, WANTED, cx)?;
             Ok(keys
                 .iter()
                 .map(|key| record("public key", key.scheme(), keys::describe(key)))
                 .collect())
         }
         Err(mpcith::Error::WrongKind { .. }) => {
-            let file: SignatureFile = text.parse()?;
+            let file: SignatureFile = text.parse().map_err(explain)?;
             let fingerprint = file.key_fingerprint().to_string();
             let fields = json!({ "hash": file.hash_name(), "fingerprint": fingerprint });
             Ok(vec![record("signature", file.scheme(), fields)])
         }
-        Err(error) => Err(error),
+        Err(error) => Err(explain(error)),
     }
 }

@@ -1,15 +1,15 @@
 //! `keygen`, `pubkey` and `passphrase`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use getrandom::SysRng;
 use mpcith::signature::Keypair;
-use mpcith::{Scheme, Status};
+use mpcith::{Scheme, Status, stored};
 
+use crate::destination::{self, Content, Destination, Rules};
 use crate::error::{Error, Result};
-use crate::files::{self, Access, Existing};
-use crate::keys::{self, PairPaths, SecretKeyArgs};
-use crate::{Context, names::SchemeParser, passphrase, schemes};
+use crate::keys::{self, SecretKeyArgs};
+use crate::{Context, files, names::SchemeParser, passphrase, schemes};
 
 #[derive(clap::Args)]
 #[command(after_help = "It prints the public key as one line, which `verify -P` takes.
@@ -59,10 +59,12 @@ pub fn keygen(args: &KeygenArgs, cx: &Context) -> Result<()> {
         return Err(Error::new("keygen writes two files, KEY and KEY.pub; give -o a file's name"));
     }
     let (secret_path, public_path) = (&args.output, &files::with_suffix(&args.output, ".pub"));
-    let paths = PairPaths::check(secret_path, public_path, args.force)?;
-    if let Some(file) = &args.passphrase_file {
-        files::check_distinct(file, &[secret_path, public_path])?;
-    }
+    let others: Vec<&Path> = args.passphrase_file.as_deref().into_iter().collect();
+    let rules = Rules { content: Content::SecretKey, force: args.force, others: &others };
+    let secret_file = Destination::named(secret_path, rules)?;
+    let others = [&others[..], &[secret_path]].concat();
+    let rules = Rules { content: Content::Public, others: &others, ..rules };
+    let public_file = Destination::derived(public_path, rules)?;
     if let Some(caveat) = scheme.caveat() {
         cx.out.warn(format_args!("{scheme}: {caveat}"));
     }
@@ -72,7 +74,9 @@ pub fn keygen(args: &KeygenArgs, cx: &Context) -> Result<()> {
     let key = scheme.generate_key(&mut SysRng)?;
     let public = key.verifying_key();
     let secret = keys::encode(&key, passphrase.transpose()?)?;
-    paths.write(secret.as_bytes(), public.to_pem().as_bytes())?;
+    // The secret key goes first, since the public one can be recovered from it.
+    let pem = public.to_pem();
+    destination::write_all(&[(&secret_file, secret.as_bytes()), (&public_file, pem.as_bytes())])?;
 
     if args.json {
         let mut report = keys::describe(&public);
@@ -113,12 +117,11 @@ pub struct PubkeyArgs {
 }
 
 pub fn pubkey(args: &PubkeyArgs, cx: &Context) -> Result<()> {
-    let existing = Existing::replace_if(args.force);
-    args.secret.check_distinct(&args.output)?;
-    existing.check(&args.output)?;
+    let rules = Rules { content: Content::Public, force: args.force, others: &args.secret.files() };
+    let output = Destination::named(&args.output, rules)?;
     let public = args.secret.unlock(cx)?.verifying_key();
     let text = if args.one_line { format!("{public}\n") } else { public.to_pem() };
-    files::write(&args.output, text.as_bytes(), Access::Public, existing)
+    output.write(text.as_bytes())
 }
 
 #[derive(clap::Args)]
@@ -143,14 +146,19 @@ pub fn change_passphrase(args: &PassphraseArgs, cx: &Context) -> Result<()> {
     if files::is_stream(path) {
         return Err(Error::new("the key is rewritten in place; give -k a file's name"));
     }
-    let key = args.secret.unlock(cx)?;
+    let old = args.secret.read()?;
+    if stored::count_secret_keys(&old) > 1 {
+        let message =
+            "rewriting it would destroy its other secret keys; give each a file of its own";
+        return Err(Error::new(message).about(path));
+    }
+    let key = args.secret.unlock_text(&old, cx)?;
+    let others: Vec<&Path> = args.new_passphrase_file.as_deref().into_iter().collect();
+    let rules = Rules { content: Content::SecretKey, force: true, others: &others };
+    let output = Destination::named(path, rules)?;
     let passphrase = (!args.no_passphrase)
         .then(|| passphrase::new(args.new_passphrase_file.as_deref(), "--new-passphrase-file", cx));
-    let text = keys::encode(&key, passphrase.transpose()?)?;
-
-    // Replacing a link would leave the key behind it under the old passphrase.
-    let target = path.canonicalize().map_err(|error| Error::io("write", path, &error))?;
-    files::write(&target, text.as_bytes(), Access::Secret, Existing::Replace)?;
+    output.write(keys::encode(&key, passphrase.transpose()?)?.as_bytes())?;
     let done = if args.no_passphrase { "removed" } else { "changed" };
     cx.out.status(format_args!("{}: passphrase {done}", path.display()));
     Ok(())

@@ -3,14 +3,13 @@
 use std::path::{Path, PathBuf};
 
 use getrandom::SysRng;
-use mpcith::{AnySigningKey, AnyVerifyingKey, Kind};
+use mpcith::{AnySigningKey, AnyVerifyingKey, Kind, stored};
 use serde_json::json;
 use zeroize::Zeroizing;
 
-use crate::Context;
-use crate::error::{Error, Result};
-use crate::files::{self, Access, Existing, Staged};
+use crate::error::Result;
 use crate::passphrase::{self, Passphrase};
+use crate::{Context, diagnosis, files, secrets};
 
 /// The options that name a secret key and unlock it.
 #[derive(clap::Args)]
@@ -25,24 +24,27 @@ pub struct SecretKeyArgs {
 }
 
 impl SecretKeyArgs {
-    /// Refuses an output that would destroy the key or its passphrase.
-    pub fn check_distinct(&self, output: &Path) -> Result<()> {
-        let inputs = [Some(&*self.key), self.passphrase_file.as_deref()];
-        files::check_distinct(output, &Vec::from_iter(inputs.into_iter().flatten()))
+    /// The key and its passphrase, which no output may replace.
+    pub fn files(&self) -> Vec<&Path> {
+        [Some(&*self.key), self.passphrase_file.as_deref()].into_iter().flatten().collect()
     }
 
     pub fn unlock(&self, cx: &Context) -> Result<AnySigningKey> {
-        let text = read(&self.key)?;
-        let blame = |error| Error::from(error).about(&self.key);
-        let key = match AnySigningKey::from_pem(&text) {
+        self.unlock_text(&self.read()?, cx)
+    }
+
+    /// The text of the key's file.
+    pub fn read(&self) -> Result<Zeroizing<String>> {
+        secrets::require_key_file("--key", &self.key)?;
+        read(&self.key)
+    }
+
+    pub fn unlock_text(&self, text: &str, cx: &Context) -> Result<AnySigningKey> {
+        let blame = |error| diagnosis::explain(error, text, "secret key").about(&self.key);
+        let key = match AnySigningKey::from_pem(text) {
             Err(mpcith::Error::WrongKind { found: Kind::EncryptedSecretKey, .. }) => {
-                AnySigningKey::check_encrypted_pem(&text).map_err(blame)?;
-                let passphrase = passphrase::existing(self.passphrase_file.as_deref(), &self.key)?;
-                AnySigningKey::from_encrypted_pem(&text, &passphrase).inspect_err(|_| {
-                    if passphrase::has_outer_blank(&passphrase) {
-                        cx.out.warn(passphrase::OUTER_BLANK);
-                    }
-                })
+                AnySigningKey::check_encrypted_pem(text).map_err(blame)?;
+                passphrase::unlock(text, &self.key, self.passphrase_file.as_deref(), cx)?
             }
             plain => plain,
         };
@@ -50,13 +52,9 @@ impl SecretKeyArgs {
     }
 }
 
-fn read(path: &Path) -> Result<Zeroizing<String>> {
-    Ok(mpcith::lossy_text(&files::read_small(path, "a key file")?))
-}
-
-/// Every public key in a file.
-pub fn read_public(path: &Path) -> Result<Vec<AnyVerifyingKey>> {
-    AnyVerifyingKey::all_from_pem(&read(path)?).map_err(|error| Error::from(error).about(path))
+/// The text of a key file of any kind.
+pub fn read(path: &Path) -> Result<Zeroizing<String>> {
+    Ok(stored::text(&files::read_key(path, "a key file")?)?)
 }
 
 /// The text of a secret key's file.
@@ -74,28 +72,4 @@ pub fn describe(key: &AnyVerifyingKey) -> serde_json::Value {
         "fingerprint": key.fingerprint().to_string(),
         "public_key": key.to_string(),
     })
-}
-
-/// Where a new key pair may be written.
-pub struct PairPaths<'a> {
-    secret: &'a Path,
-    public: &'a Path,
-    existing: Existing,
-}
-
-impl<'a> PairPaths<'a> {
-    pub fn check(secret: &'a Path, public: &'a Path, force: bool) -> Result<Self> {
-        let existing = Existing::replace_if(force);
-        files::check_distinct(public, &[secret])?;
-        existing.check(secret).and(existing.check(public))?;
-        Ok(Self { secret, public, existing })
-    }
-
-    /// The secret key goes first, since the public one can be recovered from it.
-    pub fn write(self, secret: &[u8], public: &[u8]) -> Result<()> {
-        let secret = Staged::new(self.secret, secret, Access::Secret)?;
-        let public = Staged::new(self.public, public, Access::Public)?;
-        secret.commit(self.existing)?;
-        public.commit(self.existing)
-    }
 }

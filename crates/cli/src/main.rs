@@ -2,8 +2,11 @@
 //!
 //! Each subcommand is a module with an `Args` type and a `run` function.
 
+mod arguments;
 mod batch;
 mod bench;
+mod destination;
+mod diagnosis;
 mod digest;
 mod error;
 mod files;
@@ -19,9 +22,11 @@ mod params;
 mod passphrase;
 mod raw;
 mod schemes;
+mod secrets;
 mod sign;
 #[cfg(feature = "threshold")]
 mod threshold;
+mod trust;
 mod verify;
 
 use std::process::ExitCode;
@@ -123,12 +128,13 @@ fn run(command: Command, cx: &Context) -> Result<()> {
 }
 
 fn main() -> ExitCode {
-    let cli = Cli::parse();
-    let cx = Context { backend: cli.backend, out: Output::new(cli.quiet) };
-    match run(cli.command, &cx) {
+    let outcome = arguments::parse().and_then(|cli| {
+        run(cli.command, &Context { backend: cli.backend, out: Output::new(cli.quiet) })
+    });
+    match outcome {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
-            cx.out.error(&error);
+            Output::new(false).error(&error);
             ExitCode::from(error.status())
         }
     }

@@ -1,10 +1,11 @@
 //! Shell completions and manual pages, both made from the argument definitions.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::CommandFactory;
 use clap_complete::Shell;
 
+use crate::destination::{self, Content, Destination, Rules};
 use crate::error::{Error, Result};
 use crate::{Cli, Context};
 
@@ -32,12 +33,29 @@ pub struct ManArgs {
 }
 
 pub fn man(args: &ManArgs, cx: &Context) -> Result<()> {
-    if let Some(dir) = &args.dir {
-        return std::fs::create_dir_all(dir)
-            .and_then(|()| clap_mangen::generate_to(Cli::command(), dir))
-            .map_err(|error| Error::io("write", dir, &error));
+    match &args.dir {
+        Some(directory) => write_pages(directory),
+        None => cx.out.data(page(Cli::command())?.1),
     }
-    let mut page = Vec::new();
-    clap_mangen::Man::new(Cli::command()).render(&mut page).map_err(Error::new)?;
-    cx.out.data(page)
+}
+
+/// The name and the contents of a command's page.
+fn page(command: clap::Command) -> Result<(String, Vec<u8>)> {
+    let (man, mut page) = (clap_mangen::Man::new(command), Vec::new());
+    man.render(&mut page).map_err(Error::new)?;
+    Ok((man.get_filename(), page))
+}
+
+fn write_pages(directory: &Path) -> Result<()> {
+    std::fs::create_dir_all(directory).map_err(|error| Error::io("write", directory, &error))?;
+    let mut tool = Cli::command().disable_help_subcommand(true);
+    tool.build();
+    let rules = Rules { content: Content::Public, force: true, others: &[] };
+    let (mut commands, mut pages) = (vec![tool], Vec::new());
+    while let Some(command) = commands.pop() {
+        commands.extend(command.get_subcommands().filter(|sub| !sub.is_hide_set()).cloned());
+        let (name, page) = page(command)?;
+        pages.push((Destination::derived(&directory.join(name), rules)?, page));
+    }
+    destination::write_all(&pages.iter().map(|(to, page)| (to, &page[..])).collect::<Vec<_>>())
 }

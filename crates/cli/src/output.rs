@@ -40,7 +40,7 @@ impl Output {
 
     /// [`Self::data`] for one JSON document.
     pub fn json(self, value: &impl Serialize) -> Result<()> {
-        self.data(serde_json::to_string_pretty(value).map_err(Error::new)? + "\n")
+        self.data(printable_json(&serde_json::to_string_pretty(value).map_err(Error::new)?) + "\n")
     }
 
     /// [`Self::data`] for aligned columns. Those that hold only numbers are set to the right.
@@ -84,18 +84,40 @@ impl Output {
     }
 }
 
+/// Prints the argument parser's message, which has its own label and several lines.
+pub fn usage_error(message: &str) {
+    for line in message.lines() {
+        let _ = writeln!(io::stderr(), "{}", printable(line));
+    }
+}
+
 fn to_stderr(label: &str, line: impl Display) {
     let _ = writeln!(io::stderr(), "{label}: {}", printable(line));
 }
 
-/// Escapes what could move a terminal's cursor or reorder its text, as a file's name may.
+/// Whether `c` could move a terminal's cursor or reorder its text, or has no shape of its own.
+fn is_unprintable(c: char) -> bool {
+    // After a letter, `escape_debug` leaves combining accents alone.
+    !matches!(c, ' '..='~') && format!("a{c}").escape_debug().count() > 2
+}
+
+/// Escapes what is unprintable in users' text, such as a file's name.
 pub fn printable(text: impl Display) -> String {
     let mut shown = String::new();
     for c in text.to_string().chars() {
-        match c {
-            '\\' | '\'' | '"' => shown.push(c),
-            // After a letter, `escape_debug` leaves combining accents alone.
-            _ => shown.extend(format!("a{c}").escape_debug().skip(1)),
+        if is_unprintable(c) { shown.extend(c.escape_debug()) } else { shown.push(c) }
+    }
+    shown
+}
+
+/// The same for JSON, whose meaning does not change. Its writer escapes only what is below U+0020.
+pub fn printable_json(json: &str) -> String {
+    let mut shown = String::new();
+    for c in json.chars() {
+        if c > ' ' && is_unprintable(c) {
+            shown.extend(c.encode_utf16(&mut [0; 2]).iter().map(|unit| format!("\\u{unit:04x}")));
+        } else {
+            shown.push(c);
         }
     }
     shown

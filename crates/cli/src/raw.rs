@@ -7,9 +7,9 @@ use getrandom::SysRng;
 use mpcith::Scheme;
 use mpcith::signature::{Keypair, RandomizedSigner, Verifier};
 
+use crate::destination::{self, Content, Destination, Rules};
 use crate::error::{Error, Result};
-use crate::files::{self, Access, Existing};
-use crate::{Context, keys::PairPaths, names::SchemeParser};
+use crate::{Context, files, names::SchemeParser, secrets};
 
 /// A bare message is signed whole, so it must fit in memory.
 const MESSAGE_LIMIT: u64 = 1 << 30;
@@ -54,6 +54,9 @@ pub enum Command {
         /// Where to write the signature
         #[arg(long, value_name = "FILE")]
         sig: PathBuf,
+        /// Replace that file even if it is not a signature
+        #[arg(short, long)]
+        force: bool,
     },
     /// Verify a signature
     Verify {
@@ -78,21 +81,23 @@ pub fn run(command: &Command, cx: &Context) -> Result<()> {
     let scheme = scheme.scheme.with_backend(cx.backend);
     match command {
         Command::Keygen { sk, pk, force, .. } => {
-            let paths = PairPaths::check(sk, pk, *force)?;
+            let rules = Rules { content: Content::SecretKey, force: *force, others: &[pk] };
+            let secret_file = Destination::named(sk, rules)?;
+            let rules = Rules { content: Content::BarePublicKey, others: &[], ..rules };
+            let public_file = Destination::named(pk, rules)?;
             let key = scheme.generate_key(&mut SysRng)?;
-            paths.write(&key.to_bytes(), key.verifying_key().as_bytes())
+            let (secret, public) = (key.to_bytes(), key.verifying_key());
+            destination::write_all(&[(&secret_file, &secret), (&public_file, public.as_bytes())])
         }
-        Command::Sign { sk, msg, sig, .. } => {
-            files::check_distinct(sig, &[sk, msg])?;
-            if looks_secret(sig) {
-                return Err(
-                    Error::new("it looks like a secret key; choose another name").about(sig)
-                );
-            }
+        Command::Sign { sk, msg, sig, force, .. } => {
+            secrets::require_key_file("--sk", sk)?;
+            let content = Content::Renewable(is_signature);
+            let output =
+                Destination::named(sig, Rules { content, force: *force, others: &[sk, msg] })?;
             let key = read_key(sk, |bytes| scheme.signing_key_from_bytes(bytes))?;
             let signature = key.try_sign_with_rng(&mut SysRng, &read_message(msg)?);
             let signature = signature.map_err(|_| mpcith::Error::Rng)?;
-            files::write(sig, signature.as_bytes(), Access::Public, Existing::Replace)
+            output.write(signature.as_bytes())
         }
         Command::Verify { pk, msg, sig, .. } => {
             let key = read_key(pk, |bytes| scheme.verifying_key_from_bytes(bytes))?;
@@ -108,20 +113,17 @@ pub fn run(command: &Command, cx: &Context) -> Result<()> {
     }
 }
 
-/// Whether a file is a secret key in PEM, or is as long as a bare one, which no signature is.
-fn looks_secret(path: &Path) -> bool {
-    !files::is_stream(path)
-        && files::read_small(path, "a key").is_ok_and(|bytes| {
-            Scheme::all().any(|scheme| scheme.secret_key_len() == bytes.len())
-                || mpcith::lossy_text(&bytes).contains("PRIVATE KEY-----")
-        })
+/// Whether a file may be a bare signature of any scheme.
+fn is_signature(_: &Path, bytes: &[u8]) -> bool {
+    files::is_binary(bytes)
+        && Scheme::all().any(|scheme| scheme.signature_from_bytes(bytes).is_ok())
 }
 
 fn read_key<K>(
     path: &Path,
     load: impl FnOnce(&[u8]) -> std::result::Result<K, mpcith::Error>,
 ) -> Result<K> {
-    load(&files::read_small(path, "a key")?).map_err(|error| {
+    load(&files::read_key(path, "a key")?).map_err(|error| {
         Error::new(format_args!("{error}; check --scheme, and that the file is bare bytes"))
             .about(path)
     })

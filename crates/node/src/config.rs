@@ -128,15 +128,30 @@ pub struct Cluster {
     pub members: Vec<Member>,
 }
 
+/// The text of a file: UTF-8, or what its byte order mark says.
+pub(crate) fn text(bytes: &[u8]) -> Result<String> {
+    let (text, _, _) = encoding_rs::UTF_8.decode(bytes);
+    if text.contains('\0') {
+        let cause = "it is binary, or has UTF-16 with no byte order mark; save it as UTF-8";
+        return Err(Error::Io(cause.into()));
+    }
+    Ok(text.into())
+}
+
+/// Whether a file is meant as a definition, be it valid or not.
+pub(crate) fn is_definition(bytes: &[u8]) -> bool {
+    text(bytes).is_ok_and(|text| text.contains("first_epoch"))
+}
+
 /// The version is read first, so that a later format is not mistaken for a malformed one.
 fn parse<T: DeserializeOwned>(bytes: &[u8]) -> Result<T> {
     #[derive(Deserialize)]
     struct Versioned {
         version: u8,
     }
-    let text = str::from_utf8(bytes).map_err(|_| Error::Io("it is not saved as UTF-8".into()))?;
+    let text = &text(bytes)?;
     let describe = |error: toml::de::Error| {
-        let before = &bytes[..error.span().map_or(0, |span| span.start)];
+        let before = &text.as_bytes()[..error.span().map_or(0, |span| span.start)];
         let line = 1 + before.iter().filter(|&&byte| byte == b'\n').count();
         Error::Io(format!("line {line}: {}", error.message()))
     };
@@ -275,6 +290,9 @@ mod tests {
         ] {
             assert_eq!(fingerprint(&same).unwrap(), pinned);
         }
+        let wide =
+            format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>();
+        assert_eq!(Cluster::parse(&wide).unwrap().fingerprint(), pinned);
         let edits = [("= 9", "= 8"), ("= 5", "= 6"), ("a4", "a5"), ("lean-prod", "p1-w1-h18")];
         let heads = ["signers = 4", "stride = 2", "batch = 1"].map(|head| definition(4, head));
         for other in edits.map(|(from, to)| text.replace(from, to)).into_iter().chain(heads) {

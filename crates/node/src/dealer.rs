@@ -28,8 +28,10 @@ fn share_of(member: &Member) -> String {
 /// Makes a key on this machine, and writes every member's shares into a new directory.
 pub fn deal(cluster: &Cluster, backend: Backend, directory: &Path) -> Result<VerifyingKey> {
     let (plan, window) = (&cluster.plan, cluster.plan.window());
-    files::create_directory(directory)?;
-    if directory.read_dir().map_err(failure("read", directory))?.next().is_some() {
+    mpcith_files::sweep(directory);
+    if directory.exists()
+        && directory.read_dir().map_err(failure("read", directory))?.next().is_some()
+    {
         return Err(failure("deal into", directory)("it is not empty"));
     }
     let disk = plan.cost_of_generation(window.start).disk;
@@ -41,6 +43,7 @@ pub fn deal(cluster: &Cluster, backend: Backend, directory: &Path) -> Result<Ver
     let cost = Cost { disk, rounds: 0, traffic: 0, memory: 1 };
     announce(plan.tree.epoch_count(), cost, seconds, "the pace of a trial on this machine");
 
+    files::create_directory(directory)?;
     let (mut table, mut progress) =
         (TableFile::create(&directory.join(TABLE))?, Progress::new(window.end));
     let report = |record: &Record| progress.report(record.next);
@@ -57,6 +60,7 @@ impl Node {
     /// Takes this member's part of a dealer's directory, and erases its share there: a second
     /// import would be a second member with none of the first one's locks.
     pub fn import(&mut self, directory: &Path) -> Result<()> {
+        mpcith_files::sweep(directory);
         if self.current()?.is_some() {
             return Err(Error::State("this node has a key already".into()));
         }
@@ -70,11 +74,32 @@ impl Node {
         let (keys, source) =
             (self.keys_in(&share, &record)?, TableFile::open(&directory.join(TABLE), false)?);
         files::reserve(&self.home.directory, plan.cost_of_generation(record.floor).disk)?;
+        // A refusal must come before the first write. The copy is checked again as it is made.
+        table::verify(&plan, self.backend, &record, &source, None)?;
 
         self.begin(&Record { next: record.floor, root: vec![], ..record.clone() }, &keys)?;
         table::verify(&plan, self.backend, &record, &source, Some(&mut *self.table(&record)?))?;
         files::sync(&self.home.table(0))?;
         self.commit(&record)?;
         files::erase(&share)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Home, LocalCluster};
+
+    /// Key generation that resumed from it would make the dealer's key again.
+    #[test]
+    fn an_import_that_was_cut_short_is_no_ceremony_to_resume() {
+        let definition = "scheme = 'lean-test'\nfirst_epoch = 0\nepochs = 2";
+        let (local, backend) = (LocalCluster::new(3, definition, "").unwrap(), Backend::default());
+        let mut node = Home::open(&local.member(1)).unwrap().into_node(backend).unwrap();
+        deal(&node.cluster, backend, &local.path("dealt")).unwrap();
+        let record = files::load(&local.path("dealt").join(RECORD), Record::from_bytes).unwrap();
+        let keys = node.keys_in(&local.path("dealt/node1.share"), &record).unwrap();
+        node.begin(&Record { next: 0, root: vec![], ..record }, &keys).unwrap();
+        assert!(!node.can_resume());
     }
 }

@@ -6,6 +6,7 @@ use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
+use mpcith_files::{Access, Existing, Target};
 use mpcith_xmss::field::{self, Fp};
 use mpcith_xmss::tree::Storage;
 use zeroize::Zeroizing;
@@ -21,30 +22,52 @@ pub(crate) fn failure<E: Display>(verb: &'static str, path: &Path) -> impl Fn(E)
     move |cause| Error::Io(format!("cannot {verb} {}: {cause}", path.display()))
 }
 
-/// Reads at most 1 MiB and hands it to `parse`, whose errors then name the file.
+/// Reads at most 1 MiB and hands it to `parse`, whose errors then name the file. `-` is standard
+/// input.
 pub(crate) fn load<T>(path: &Path, parse: impl FnOnce(&[u8]) -> Result<T>) -> Result<T> {
     let mut bytes = Zeroizing::new(Vec::with_capacity(1 << 14));
-    let read = |file: File| file.take(SMALL_FILE_LIMIT as u64 + 1).read_to_end(&mut bytes);
-    if File::open(path).and_then(read).map_err(failure("read", path))? > SMALL_FILE_LIMIT {
+    let mut read =
+        |from: &mut dyn Read| from.take(SMALL_FILE_LIMIT as u64 + 1).read_to_end(&mut bytes);
+    let len = if path == Path::new("-") {
+        read(&mut io::stdin())
+    } else {
+        File::open(path).and_then(|mut file| read(&mut file))
+    };
+    if len.map_err(failure("read", path))? > SMALL_FILE_LIMIT {
         return Err(failure("read", path)("it is over 1 MiB"));
     }
     parse(&bytes).map_err(|error| Error::Io(format!("{}: {error}", path.display())))
 }
 
-/// Replaces a file, atomically and durably. Only its owner may read it.
+/// Replaces a file whose name is ours, and never one behind a link. Only its owner may read it.
 pub(crate) fn write(path: &Path, bytes: &[u8]) -> Result<()> {
-    let attempt = || {
-        let mut file = tempfile::NamedTempFile::new_in(directory_of(path))?;
-        file.write_all(bytes)?;
-        file.as_file().sync_all()?;
-        file.persist(path)?;
-        sync_directory_of(path)
-    };
-    attempt().map_err(failure("write", path))
+    put(Target::derived(path), bytes, Access::Secret, Existing::Replace)
 }
 
-/// Overwrites a secret and removes its file, if there is one.
+/// Writes a file that an operator may keep elsewhere, behind a link.
+pub(crate) fn write_linked(
+    path: &Path,
+    bytes: &[u8],
+    access: Access,
+    existing: Existing,
+) -> Result<()> {
+    put(Target::named(path).map_err(failure("write", path))?, bytes, access, existing)
+}
+
+/// Writes a file, atomically and durably, for whoever owns the directory.
+pub(crate) fn put(target: Target, bytes: &[u8], access: Access, existing: Existing) -> Result<()> {
+    let target = target.owned_like_its_directory();
+    let staged = target.stage(bytes, access);
+    staged.and_then(|staged| staged.commit(existing)).map_err(failure("write", target.path()))
+}
+
+/// Overwrites a secret and removes its file, if there is one. Behind a link, only a secret of ours
+/// is overwritten.
 pub(crate) fn erase(path: &Path) -> Result<()> {
+    let is_ours = || path.is_file() && load(path, |bytes| Ok(crate::is_secret(bytes))) == Ok(true);
+    if path.is_symlink() && !is_ours() {
+        return fs::remove_file(path).map_err(failure("erase", path));
+    }
     let attempt = || {
         let mut file = File::options().write(true).open(path)?;
         io::copy(&mut io::repeat(0).take(file.metadata()?.len()), &mut file)?;
@@ -62,9 +85,10 @@ pub(crate) fn create_directory(path: &Path) -> Result<()> {
     builder.recursive(true).create(path).map_err(failure("create", path))
 }
 
-/// Fails now if the directory has no room for that many more bytes.
+/// Fails now if the directory, which need not exist yet, has no room for that many more bytes.
 pub(crate) fn reserve(directory: &Path, bytes: u64) -> Result<()> {
-    match fs4::available_space(directory).map_err(failure("examine", directory))? {
+    let nearest = directory.ancestors().find(|path| path.exists()).unwrap_or(Path::new("."));
+    match fs4::available_space(nearest).map_err(failure("examine", directory))? {
         free if free >= bytes => Ok(()),
         free => Err(Error::Io(format!(
             "the table needs {} MB more in {}, which has {} MB free",
@@ -73,14 +97,6 @@ pub(crate) fn reserve(directory: &Path, bytes: u64) -> Result<()> {
             free / 1_000_000
         ))),
     }
-}
-
-fn directory_of(path: &Path) -> &Path {
-    path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
-}
-
-fn sync_directory_of(path: &Path) -> io::Result<()> {
-    if cfg!(unix) { File::open(directory_of(path))?.sync_all() } else { Ok(()) }
 }
 
 /// Makes everything that has been written to a file durable.

@@ -12,6 +12,7 @@
 use std::path::{Path, PathBuf};
 
 use mpcith_field::Backend;
+use mpcith_files::{Access, Existing, Target};
 use mpcith_threshold::ceremony::Vault;
 use mpcith_threshold::prss::Keys;
 use mpcith_threshold::record::{Endorsement, Record};
@@ -19,7 +20,7 @@ use mpcith_threshold::signer::Signer;
 use mpcith_threshold::table::Table;
 use mpcith_threshold::wire::Status;
 
-use crate::config::{DEFAULT_SETTINGS, Settings};
+use crate::config::{self, DEFAULT_SETTINGS, Settings};
 use crate::files::{self, TableFile, failure};
 use crate::store::{Slot, Store};
 use crate::{Cluster, Error, Identity, Result};
@@ -28,6 +29,14 @@ const IDENTITY: &str = "identity.key";
 const SETTINGS: &str = "node.toml";
 const CLUSTER: &str = "cluster.toml";
 const STORE: &str = "store.redb";
+
+/// Whether the bytes are an identity or a share, of whatever cluster.
+pub fn is_secret(bytes: &[u8]) -> bool {
+    let is_share = |id| Keys::from_bytes(bytes, id, Backend::default()).is_ok();
+    // A share's file has a version, and then the identifier of its key.
+    Identity::from_bytes(bytes).is_ok()
+        || bytes.get(1..).and_then(<[u8]>::first_chunk).is_some_and(is_share)
+}
 
 /// A directory with an identity.
 pub struct Home {
@@ -39,14 +48,22 @@ pub struct Home {
 impl Home {
     /// Makes an identity in the directory, unless there is one.
     pub fn init(directory: &Path) -> Result<Self> {
-        files::create_directory(directory)?;
-        if !directory.join(SETTINGS).exists() {
-            files::write(&directory.join(SETTINGS), DEFAULT_SETTINGS.as_bytes())?;
+        let [identity, settings] = [IDENTITY, SETTINGS].map(|name| directory.join(name));
+        if !identity.exists() {
+            if directory.join(CLUSTER).exists() {
+                let reason = "it has a cluster.toml but no identity.key; restore that file, or \
+                              use a new directory";
+                return Err(failure("use", directory)(reason));
+            }
+            files::create_directory(directory)?;
+            files::write_linked(&identity, &Identity::generate(), Access::Secret, Existing::Keep)?;
         }
-        if !directory.join(IDENTITY).exists() && !directory.join(CLUSTER).exists() {
-            files::write(&directory.join(IDENTITY), &Identity::generate())?;
+        let home = Self::open(directory)?;
+        if !settings.exists() {
+            let text = DEFAULT_SETTINGS.as_bytes();
+            files::write_linked(&settings, text, Access::Private, Existing::Keep)?;
         }
-        Self::open(directory)
+        Ok(home)
     }
 
     /// Reads the identity.
@@ -54,19 +71,22 @@ impl Home {
         if !directory.join(SETTINGS).exists() && !directory.join(IDENTITY).exists() {
             return Err(failure("use", directory)("it has no identity; run `threshold init`"));
         }
+        mpcith_files::sweep(directory);
         let identity = files::load(&directory.join(IDENTITY), Identity::from_bytes)?;
         Ok(Self { directory: directory.into(), identity })
     }
 
     /// Adopts a definition. A later one may differ only in names and addresses.
     pub fn approve(&self, definition: &Path, fingerprint: Option<&str>) -> Result<Cluster> {
-        let parse = |bytes: &[u8]| Ok((Cluster::parse(bytes)?, bytes.to_vec()));
+        let parse = |bytes: &[u8]| Ok((Cluster::parse(bytes)?, config::text(bytes)?));
         let ((cluster, text), store) =
             (files::load(definition, parse)?, self.directory.join(STORE));
         let refuse = |reason| Err(failure("approve", definition)(reason));
         if fingerprint.is_some_and(|given| !given.eq_ignore_ascii_case(&cluster.fingerprint())) {
             return refuse(format!("its fingerprint is {}", cluster.fingerprint()));
         }
+        let copy = self.directory.join(CLUSTER);
+        check_link_to_definition(&copy)?;
         // Once there are shares, a store is never made again.
         let has_shares = self.generations()?.next().is_some();
         if has_shares {
@@ -81,7 +101,7 @@ impl Home {
         } else if cluster.number_of(self.identity.public_key()).is_some() && !store.exists() {
             Store::create(&store)?;
         }
-        files::write(&self.directory.join(CLUSTER), &text)?;
+        files::write_linked(&copy, text.as_bytes(), Access::Private, Existing::Replace)?;
         Ok(cluster)
     }
 
@@ -135,6 +155,20 @@ impl Home {
     pub(crate) fn table(&self, generation: u32) -> PathBuf {
         self.directory.join(format!("table-{generation}.bin"))
     }
+}
+
+/// A link may lead anywhere, to a secret too, so only a definition is rewritten behind one.
+fn check_link_to_definition(path: &Path) -> Result<()> {
+    let is_definition = |bytes: &[u8]| Ok(bytes.is_empty() || config::is_definition(bytes));
+    if !path.is_symlink() {
+        return Ok(());
+    }
+    let target = Target::named(path).map_err(failure("write", path))?;
+    let is_vacant = !path.exists() && target.directory().is_dir();
+    if is_vacant || (path.is_file() && files::load(path, is_definition)?) {
+        return Ok(());
+    }
+    Err(failure("write", path)("it is a link that does not lead to a definition; remove the link"))
 }
 
 /// A member, with its store open.
@@ -207,7 +241,7 @@ impl Node {
         if std::fs::read(&path).is_ok_and(|old| old == key) {
             Ok(())
         } else {
-            files::write(&path, &key)
+            files::put(Target::derived(&path), &key, Access::Private, Existing::Replace)
         }
     }
 }
@@ -234,8 +268,12 @@ impl Vault for Node {
 
     fn begin(&mut self, record: &Record, keys: &Keys) -> Result<()> {
         self.store.set_pending(None)?;
-        files::erase(&self.home.share(record.generation))?;
-        files::write(&self.home.share(record.generation), &keys.to_bytes(&record.id))?;
+        let share = self.home.share(record.generation);
+        // What lies behind a link of this name may be a share that is in use elsewhere.
+        if !share.is_symlink() {
+            files::erase(&share)?;
+        }
+        files::write(&share, &keys.to_bytes(&record.id))?;
         TableFile::create(&self.home.table(record.generation))?;
         self.store.set_pending(Some(record))
     }

@@ -25,7 +25,7 @@ pub use {
     client::Client,
     config::{Address, Cluster, Member, Name, entry},
     dealer::deal,
-    home::{Home, Node},
+    home::{Home, Node, is_secret},
     local::LocalCluster,
     mpcith_threshold::{Error, wire},
     server::Server,

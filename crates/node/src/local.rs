@@ -1,6 +1,7 @@
 //! The directories of a whole cluster on one machine, for the demonstration, tests and benchmarks.
 
-use std::io;
+use std::fs::{self, File};
+use std::io::{self, Write};
 use std::net::{Ipv4Addr, SocketAddr, TcpListener, TcpStream};
 use std::path::PathBuf;
 
@@ -11,7 +12,27 @@ use crate::{Home, Result, entry};
 
 /// Members `node1`, `node2` and so on, on loopback, and a client that all of them allow. They
 /// have approved a definition but have no key yet. Everything is removed on drop.
-pub struct LocalCluster(TempDir);
+pub struct LocalCluster {
+    directory: TempDir,
+    _lock: File,
+}
+
+const PREFIX: &str = "mpcith-cluster-";
+/// A file that is locked while its cluster is in use, and is empty until it has been locked.
+const LOCK: &str = "lock";
+
+/// Removes the clusters of processes that were killed, and their secrets with them.
+fn sweep() {
+    for entry in std::env::temp_dir().read_dir().into_iter().flatten().flatten() {
+        let lock = entry.path().join(LOCK);
+        if entry.file_name().to_string_lossy().starts_with(PREFIX)
+            && fs::symlink_metadata(&lock).is_ok_and(|meta| meta.is_file() && meta.len() > 0)
+            && File::open(&lock).is_ok_and(|file| file.try_lock_shared().is_ok())
+        {
+            let _ = fs::remove_dir_all(entry.path());
+        }
+    }
+}
 
 /// A free port. Closing a connection from its side leaves it in TIME_WAIT, so that for a minute
 /// the system hands it to nobody who has not asked for it by number.
@@ -23,10 +44,19 @@ fn reserve_port() -> io::Result<SocketAddr> {
 }
 
 impl LocalCluster {
+    fn empty() -> io::Result<Self> {
+        sweep();
+        let directory = tempfile::Builder::new().prefix(PREFIX).tempdir()?;
+        let mut lock = File::create_new(directory.path().join(LOCK))?;
+        if lock.lock().is_ok() {
+            lock.write_all(b"1")?;
+        }
+        Ok(Self { directory, _lock: lock })
+    }
+
     /// `definition` and `settings` are lines for the top of those two files.
     pub fn new(members: usize, definition: &str, settings: &str) -> Result<Self> {
-        let directory = tempfile::Builder::new().prefix("mpcith-cluster-").tempdir();
-        let cluster = Self(directory.map_err(failure("write in", &std::env::temp_dir()))?);
+        let cluster = Self::empty().map_err(failure("write in", &std::env::temp_dir()))?;
         let name = |name: &str| name.parse().expect("the names here are valid");
         let mut homes = vec![Home::init(&cluster.client())?];
         let client = entry(&name("client"), None, homes[0].identity.public_key());
@@ -50,7 +80,7 @@ impl LocalCluster {
 
     /// A file in the directory that holds the others; `cluster.toml` is the definition.
     pub fn path(&self, name: &str) -> PathBuf {
-        self.0.path().join(name)
+        self.directory.path().join(name)
     }
 
     /// A member's directory.

@@ -66,6 +66,8 @@ pub enum Error {
     Truncated,
     /// The encoding is broken in the way that this text describes.
     Malformed(&'static str),
+    /// The file is whole, but has what this text describes, which this release does not read.
+    Unsupported(&'static str),
     /// The format has a version that this release does not know.
     NewerVersion,
     /// The text is over 1 MiB long.
@@ -74,6 +76,8 @@ pub enum Error {
     WrongPassphrase,
     /// Unlocking the key would take over 256 MiB, or far more time than any sensible setting.
     TooCostly,
+    /// The system does not give the memory that it takes to lock or unlock the key.
+    OutOfMemory,
     /// A file's name or a comment is over 1,024 bytes long or holds a control character.
     UnprintableText,
     /// A signature file was made by none of the trusted keys.
@@ -134,10 +138,12 @@ impl fmt::Display for Error {
             Self::NotFound(kind) => return write!(f, "the text holds no {kind}"),
             Self::Truncated => "the text is truncated: its END line is missing",
             Self::Malformed(how) => how,
+            Self::Unsupported(what) => return write!(f, "unsupported: {what}"),
             Self::NewerVersion => "it was written by a newer version of mpcith",
             Self::TooLarge => "the text is over 1 MiB, too large for a key or a signature",
             Self::WrongPassphrase => "wrong passphrase, or the key is damaged",
             Self::TooCostly => "the key's passphrase settings ask for too much memory or time",
+            Self::OutOfMemory => "there is not enough memory for scrypt to work on the passphrase",
             Self::UnprintableText => {
                 "a name or comment must be at most 1024 bytes, with no control characters"
             }

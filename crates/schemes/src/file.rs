@@ -28,6 +28,7 @@ use signature::rand_core::TryCryptoRng;
 
 use crate::encoding::armor::{self, SIGNATURE_FILE_LABEL};
 use crate::encoding::check_version;
+use crate::encoding::headers::{self, Headers};
 use crate::{
     AnySignature, Error, Fingerprint, Kind, Scheme, SchemeChoice, Signature, SigningKey,
     VerifyingKey,
@@ -112,7 +113,7 @@ impl FileDigest {
 }
 
 /// The contents of a `.mpcsig` file. [`Display`](fmt::Display) writes it and [`FromStr`] reads it,
-/// from text as untidy as mail leaves it.
+/// from text as untidy as mail or a CI system leaves it.
 ///
 /// The name and the comment can be had only from [`Self::verify`].
 #[derive(Clone, PartialEq, Eq)]
@@ -208,7 +209,8 @@ impl SignatureFile {
     }
 
     /// Refuses a name or comment that is over 1,024 bytes long, or that could break a line, move a
-    /// terminal's cursor or reorder the text around it.
+    /// terminal's cursor or override the direction of the text around it. The marks U+200E, U+200F
+    /// and U+061C, which Arabic and Hebrew need, are allowed: escape them when you show the text.
     ///
     /// ```
     /// # use mpcith::file::SignatureFile;
@@ -260,32 +262,22 @@ impl FromStr for SignatureFile {
     fn from_str(text: &str) -> Result<Self, Error> {
         const BAD_HEADER: Error =
             Error::Malformed("a header line is missing, unknown, out of order or wrapped");
+        // A fingerprint has just this length, so it needs no gap before the base64.
+        const WORD_LIMIT: usize = 64;
 
-        let lines = armor::find_block(text, Kind::SignatureFile)?;
-        let mut rest = &lines[..];
-        let mut header = |expected: &str| {
-            let (name, value) = rest.first()?.split_once(':')?;
-            name.trim_end().eq_ignore_ascii_case(expected).then(|| {
-                rest = &rest[1..];
-                value.trim_start()
-            })
-        };
-        check_version(header("Version").ok_or(BAD_HEADER)?)?;
-        let scheme: Scheme = header("Scheme").ok_or(BAD_HEADER)?.parse()?;
-        if !header("Hash").ok_or(BAD_HEADER)?.eq_ignore_ascii_case(HASH_NAME) {
-            return Err(Error::Malformed("it names a hash other than KT256"));
+        let body = headers::unescaped(armor::find_block(text, Kind::SignatureFile)?);
+        let mut headers = Headers::of(&body);
+        let mut word = |name, next| headers.word(name, WORD_LIMIT, next).ok_or(BAD_HEADER);
+        check_version(word("Version", "Scheme")?)?;
+        let scheme: Scheme = word("Scheme", "Hash")?.parse()?;
+        if !word("Hash", "Key")?.eq_ignore_ascii_case(HASH_NAME) {
+            return Err(Error::Unsupported("a hash other than KT256"));
         }
-        let key = header("Key").ok_or(BAD_HEADER)?.parse()?;
-        let mut quoted = |name| match header(name) {
-            None => Ok(""),
-            Some(value) => {
-                value.strip_prefix('"').and_then(|v| v.strip_suffix('"')).ok_or(BAD_HEADER)
-            }
-        };
-        let claims = Claims::new(key, quoted("File")?, quoted("Comment")?)?;
-        if rest.iter().any(|line| line.contains(':')) {
-            return Err(BAD_HEADER);
-        }
-        Ok(Self { claims, signature: scheme.signature_from_bytes(&armor::decode(rest)?)? })
+        let key = word("Key", "File")?.parse()?;
+        let name = headers.quoted("File", Some("Comment")).ok_or(BAD_HEADER)?;
+        let comment = headers.quoted("Comment", None).ok_or(BAD_HEADER)?;
+        let claims = Claims::new(key, name, comment)?;
+        let signature = armor::decode(headers.finish().ok_or(BAD_HEADER)?)?;
+        Ok(Self { claims, signature: scheme.signature_from_bytes(&signature)? })
     }
 }

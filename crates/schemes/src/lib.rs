@@ -70,8 +70,9 @@ mod signed;
 mod signing;
 mod verifying;
 
+#[cfg(all(feature = "pkcs8", feature = "std"))]
 #[doc(hidden)]
-pub use encoding::lossy_text;
+pub use encoding::stored;
 pub use error::{Error, Kind};
 #[allow(unused_imports, reason = "a build may hold no family")]
 pub use families::*;

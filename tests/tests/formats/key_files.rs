@@ -10,7 +10,7 @@ use mpcith::pkcs8::{
 use mpcith::signature::Keypair;
 use mpcith::{AnySigningKey, AnyVerifyingKey, Error, Kind, SigningKey, VerifyingKey};
 
-use crate::{key, untidy};
+use crate::{flattened, key, untidy};
 
 fn armored(label: &str, der: &[u8]) -> String {
     pem::encode_string(label, LineEnding::LF, der).unwrap()
@@ -27,6 +27,7 @@ fn locked_with_pbkdf2() -> (Parameters, String) {
 
 #[test]
 fn untidy_text_loads_by_every_route() {
+    let untidy = |text: &str| [untidy(text).into(), flattened(text)].concat();
     let (key, public) = (key(), key().verifying_key());
     let file = tempfile::NamedTempFile::new().unwrap();
     for text in untidy(&key.to_pem()) {
@@ -55,6 +56,96 @@ fn a_file_may_have_latin_1_above_its_armour() {
     assert_eq!(SigningKey::read_pkcs8_pem_file(&file), Ok(key()));
     write(&key().verifying_key().to_pem()).unwrap();
     assert_eq!(VerifyingKey::read_public_key_pem_file(&file), Ok(key().verifying_key()));
+}
+
+#[test]
+fn a_file_may_be_utf_16_or_der() {
+    let (file, public) = (tempfile::NamedTempFile::new().unwrap(), key().verifying_key());
+    let forms = |pem: &str| {
+        let wide = |order| format!("\u{feff}{pem}").encode_utf16().flat_map(order).collect();
+        let orders: [fn(u16) -> [u8; 2]; 2] = [u16::to_le_bytes, u16::to_be_bytes];
+        orders.map(wide).into_iter().chain([pem::decode_vec(pem.as_bytes()).unwrap().1])
+    };
+    for bytes in forms(&key().to_pem()) {
+        std::fs::write(&file, bytes).unwrap();
+        assert_eq!(SigningKey::read_pkcs8_pem_file(&file), Ok(key()));
+    }
+    for bytes in forms(&public.to_pem()) {
+        std::fs::write(&file, bytes).unwrap();
+        assert_eq!(VerifyingKey::read_public_key_pem_file(&file).unwrap(), public);
+    }
+}
+
+#[test]
+fn a_secret_key_may_follow_other_text_on_its_line() {
+    let pem = key().to_pem();
+    for text in [format!("export KEY=\"{}\"", *pem), format!("{{\"key\": {:?}}}", *pem)] {
+        assert_eq!(SigningKey::from_pem(&text), Ok(key()));
+    }
+    assert_eq!(
+        AnySigningKey::from_pem(&format!("# {}", *pem)),
+        Err(Error::NotFound(Kind::SecretKey))
+    );
+}
+
+fn tlv(tag: u8, parts: &[&[u8]]) -> Vec<u8> {
+    let contents = parts.concat();
+    let long = if contents.len() > 127 { &[0x81][..] } else { &[] };
+    [&[tag], long, &[contents.len() as u8], &contents].concat()
+}
+
+#[test]
+fn a_whole_key_in_another_dialect_is_unsupported_and_a_cut_one_is_damaged() {
+    let (der, secret) = (key().to_pkcs8_der().unwrap(), key().to_bytes());
+    let (fields, version) = (&der.as_bytes()[2..], &[2, 1, 0][..]);
+    let (algorithm, field) = fields[3..].split_at(15);
+    let public = tlv(3, &[&[0], key().verifying_key().as_bytes()]);
+    let settings = locked_with_pbkdf2().0;
+    for der in [
+        tlv(0x30, &[version, algorithm, &tlv(4, &[&secret])]),
+        tlv(0x30, &[version, algorithm, &tlv(4, &[&tlv(4, &[&secret, &secret])])]),
+        tlv(0x30, &[&[2, 1, 1], algorithm, field, &tlv(0xa1, &[&public])]),
+        [&[0x30, 0x80], fields, &[0, 0]].concat(),
+        [&[0x30, 0x82, 0, fields.len() as u8], fields].concat(),
+    ] {
+        let load = |der| AnySigningKey::from_pem(&mpcith::stored::text(der).unwrap());
+        assert!(matches!(load(&der), Err(Error::Unsupported(_))), "{der:x?}");
+        assert!(matches!(load(&der[..der.len() - 1]), Err(Error::Malformed(_))));
+
+        let info = EncryptedPrivateKeyInfoRef {
+            encryption_algorithm: settings.clone().into(),
+            encrypted_data: OctetStringRef::new(settings.encrypt("right", &der).unwrap().leak())
+                .unwrap(),
+        };
+        let locked = armored("ENCRYPTED PRIVATE KEY", &info.to_der().unwrap());
+        assert_eq!(AnySigningKey::from_encrypted_pem(&locked, "right"), load(&der));
+    }
+}
+
+#[test]
+fn another_cipher_is_unsupported_before_a_passphrase_is_wanted() {
+    let oid =
+        |text: &str| text.parse::<mpcith::pkcs8::ObjectIdentifier>().unwrap().to_der().unwrap();
+    let algorithm = |name, parameters: &[u8]| tlv(0x30, &[&oid(name), parameters]);
+    let check = |salt: usize, prf: &[u8], cipher: &[u8], len: usize| {
+        let cost = tlv(0x30, &[&tlv(4, &[&vec![1; salt]]), &[2, 1, 2], prf]);
+        let steps = tlv(0x30, &[&algorithm("1.2.840.113549.1.5.12", &cost), cipher]);
+        let der =
+            tlv(0x30, &[&algorithm("1.2.840.113549.1.5.13", &steps), &tlv(4, &[&vec![0; len]])]);
+        AnySigningKey::check_encrypted_pem(&mpcith::stored::text(&der).unwrap())
+    };
+    let sha256 = algorithm("1.2.840.113549.2.9", &[5, 0]);
+    let cbc = algorithm("2.16.840.1.101.3.4.1.42", &tlv(4, &[&[0; 16]]));
+    let gcm =
+        algorithm("2.16.840.1.101.3.4.1.46", &tlv(0x30, &[&tlv(4, &[&[0; 12]]), &[2, 1, 16]]));
+    let des = algorithm("1.2.840.113549.3.7", &tlv(4, &[&[0; 8]]));
+    assert_eq!(check(32, &sha256, &cbc, 64), Ok(()));
+    assert!(matches!(check(32, &sha256, &cbc, 63), Err(Error::Malformed(_))));
+    for (salt, prf, cipher) in
+        [(33, &sha256[..], &cbc), (16, &[], &cbc), (16, &sha256, &gcm), (16, &sha256, &des)]
+    {
+        assert!(matches!(check(salt, prf, cipher, 64), Err(Error::Unsupported(_))));
+    }
 }
 
 #[test]
@@ -124,7 +215,7 @@ fn the_other_fields_of_pkcs8_are_checked() {
 
     let mut other = info.clone();
     other.algorithm.parameters = Some(AnyRef::NULL);
-    assert!(matches!(AnySigningKey::try_from(other.clone()), Err(Error::Malformed(_))));
+    assert!(matches!(AnySigningKey::try_from(other.clone()), Err(Error::Unsupported(_))));
     other.algorithm.oid = "1.3.101.112".parse().unwrap();
     assert_eq!(AnySigningKey::try_from(other), Err(Error::UnknownScheme("1.3.101.112".into())));
 }

@@ -1,6 +1,7 @@
 //! The stored formats in depth. They do not depend on the scheme, so one set serves.
 
 mod key_files;
+mod lists;
 mod signature_files;
 mod typed;
 
@@ -8,6 +9,23 @@ use mpcith::{ParameterSet, SigningKey, faest_v2::Faest128f};
 
 fn key() -> SigningKey<Faest128f> {
     SigningKey::generate(&mut mpcith_tests::rng::seeded(Faest128f::SCHEME))
+}
+
+/// `text` as shells and CI systems leave it.
+fn flattened(text: &str) -> Vec<String> {
+    let json = |text: &str| serde_json::to_string(text).unwrap();
+    let escape = |c: char| match c {
+        '+' | '"' | '\u{80}'.. => {
+            c.encode_utf16(&mut [0; 2]).iter().map(|x| format!("\\u{x:04X}")).collect()
+        }
+        '/' | '\\' => format!("\\{c}"),
+        '\n' => "\\r\\n".into(),
+        _ => String::from(c),
+    };
+    let joined = ["", " ", "\t", "\\n", "\\r\\n", "\\\\n"].map(|gap| text.replace('\n', gap));
+    let quoted = [format!("\"{}\"\n", text.trim()), format!("'{}'", joined[1])];
+    let escaped = [json(text), json(&json(text)), text.chars().map(escape).collect()];
+    [&joined[..], &quoted, &escaped].concat()
 }
 
 /// `text` as mail programs and editors leave it.

@@ -8,7 +8,7 @@ use mpcith::signature::Keypair;
 use mpcith::{Error, Signature, SigningKey, faest_v2::Faest128f};
 use mpcith_tests::{model, rng};
 
-use crate::{key, untidy};
+use crate::{flattened, key, untidy};
 
 const CONTENTS: &[u8] = b"contents";
 
@@ -65,9 +65,40 @@ fn the_signed_message_is_as_documented() {
 fn awkward_names_and_comments_survive_untidy_text() {
     let long = "x".repeat(1024);
     let end = "-----END MPCITH SIGNATURE-----";
-    for label in ["", " both ends ", "\"", "a: \"b\"\\", end, "\u{feff}na\u{ef}ve\u{a0}", &long] {
+    for label in [
+        "",
+        " both ends ",
+        "\"",
+        "a: \"b\"\\",
+        "\" Comment: \"",
+        end,
+        "\u{feff}na\u{ef}ve\u{a0}",
+        &long,
+    ] {
         for text in untidy(&sign(label, label).unwrap()) {
             assert_eq!(verify(&text), Ok((label.into(), label.into())));
+        }
+    }
+}
+
+#[test]
+fn names_and_comments_survive_lost_and_escaped_line_ends() {
+    let key = key().verifying_key().to_string();
+    let labels = [
+        "",
+        " both ends ",
+        "\"",
+        "a: \"b\"\\",
+        r"C:\new\u0041",
+        "-----",
+        "\u{1f511}+/\u{e9}",
+        &key,
+    ];
+    for (name, comment) in
+        labels.iter().flat_map(|&label| [(label, label), (label, ""), ("", label)])
+    {
+        for text in flattened(&sign(name, comment).unwrap()) {
+            assert_eq!(verify(&text), Ok((name.into(), comment.into())), "{}", &text[..300]);
         }
     }
 }
@@ -97,7 +128,8 @@ fn every_line_is_checked() {
     assert_eq!(changed("Version: 1\n", "Version: 2\nNew: field\n"), Error::NewerVersion);
     assert!(matches!(changed("128f", "128s"), Error::Length { .. }));
     assert!(matches!(changed("v2", "v9"), Error::UnknownScheme(_)));
-    for (from, to) in [("KT256", "MD5"), ("\n\n", "\nTrusted: yes\n\n"), ("Version: 1\n", "")] {
+    assert!(matches!(changed("KT256", "MD5"), Error::Unsupported(_)));
+    for (from, to) in [("\n\n", "\nTrusted: yes\n\n"), ("Version: 1\n", "")] {
         assert!(matches!(changed(from, to), Error::Malformed(_)), "{to}");
     }
     for len in (0..text.len() - 1).step_by(7) {

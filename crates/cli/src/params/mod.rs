@@ -17,9 +17,9 @@ use mpcith::proof::study::Workload;
 
 use self::catalogue::{Statement, Trees};
 use self::point::Point;
-use crate::Context;
+use crate::destination::{Content, Destination, Rules};
 use crate::error::{Error, Result};
-use crate::files::{self, Access, Existing};
+use crate::{Context, files};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -103,22 +103,18 @@ impl Args {
 }
 
 pub fn run(args: &Args, cx: &Context) -> Result<()> {
-    let existing = Existing::replace_if(args.force);
-    if let Some(path) = &args.svg {
-        existing.check(path)?;
-        if args.json && files::is_stdio(path) {
-            return Err(Error::new(
-                "the plot and the JSON cannot share standard output; name a file",
-            ));
-        }
+    let rules = Rules { content: Content::Public, force: args.force, others: &[] };
+    let plot_file = args.svg.as_ref().map(|path| Destination::named(path, rules)).transpose()?;
+    let plots_to_stdout = args.svg.as_deref().is_some_and(files::is_stdio);
+    if args.json && plots_to_stdout {
+        return Err(Error::new("the plot and the JSON cannot share standard output; name a file"));
     }
     let mut points = mpcith::on_one_thread(|| explore(args, cx.backend))?;
     point::mark_pareto_front(&mut points);
 
-    if let Some(path) = &args.svg {
-        let svg = plot::svg(&points, cx.backend).map_err(Error::new)?;
-        files::write(path, svg.as_bytes(), Access::Public, existing)?;
-        if files::is_stdio(path) {
+    if let Some(file) = plot_file {
+        file.write(plot::svg(&points, cx.backend).map_err(Error::new)?.as_bytes())?;
+        if plots_to_stdout {
             return Ok(());
         }
     }

@@ -5,49 +5,18 @@ use std::time::Duration;
 
 use mpcith_node::wire::Status;
 use mpcith_node::{Client, Home};
-use mpcith_xmss::signature::Verifier;
-use mpcith_xmss::{Scheme, Signature, VerifyingKey};
+use mpcith_xmss::Scheme;
 use serde::Serialize;
 
 use super::Directory;
 use super::setup::describe_cluster;
-use crate::Context;
+use super::verify::{MESSAGE_LEN, Signed, message_from};
+use crate::destination::{Content, Destination, Rules};
 use crate::error::{Error, Result};
-use crate::files::{self, Access, Existing};
+use crate::{Context, files};
 
 pub fn connect(home: &Home, seconds: u32, cx: &Context) -> Result<Client> {
     Ok(Client::new(home, cx.backend, Default::default(), Duration::from_secs(seconds.into()))?)
-}
-
-fn read_message(path: &Path) -> Result<[u8; 32]> {
-    let wrong_length =
-        |_| Error::new("a message is exactly 32 bare bytes; sign a hash of it").about(path);
-    files::read_start(path, 33)?[..].try_into().map_err(wrong_length)
-}
-
-fn read_key(scheme: Scheme, path: &Path, cx: &Context) -> Result<VerifyingKey> {
-    let key = VerifyingKey::from_bytes(scheme, &files::read_small(path, "a key")?);
-    key.map(|key| key.with_backend(cx.backend)).map_err(|error| {
-        Error::new(format_args!("{error}; it must be the bare bytes of a {scheme} key")).about(path)
-    })
-}
-
-/// A signature with all that it takes to verify it; bytes are hexadecimal.
-#[derive(Serialize)]
-pub struct Signed {
-    scheme: &'static str,
-    pk: String,
-    epoch: u32,
-    msg: String,
-    sig: String,
-}
-
-impl Signed {
-    pub fn new(key: &VerifyingKey, message: &[u8; 32], signature: &Signature) -> Self {
-        let [pk, msg, sig] =
-            [key.to_bytes(), message.to_vec(), signature.to_bytes()].map(hex::encode);
-        Self { scheme: key.scheme().name(), pk, epoch: signature.epoch(), msg, sig }
-    }
 }
 
 #[derive(clap::Args)]
@@ -63,6 +32,9 @@ pub struct SignArgs {
     /// Where to write the signature, as bare bytes
     #[arg(long, value_name = "FILE", required_unless_present = "json")]
     sig: Option<PathBuf>,
+    /// Replace that file even if it is not a signature
+    #[arg(short, long, requires = "sig")]
+    force: bool,
     /// Print the scheme, public key, epoch, message and signature as JSON
     #[arg(long)]
     json: bool,
@@ -72,48 +44,24 @@ pub struct SignArgs {
 }
 
 pub fn sign(args: &SignArgs, cx: &Context) -> Result<()> {
-    if let Some(path) = &args.sig {
-        files::check_distinct(path, &[&args.msg])?;
-        Existing::Replace.check(path)?;
-    }
-    let (home, message) = (args.directory.home()?, read_message(&args.msg)?);
+    let rules = Rules {
+        content: Content::Renewable(is_signature),
+        force: args.force,
+        others: &[&args.msg],
+    };
+    let output = args.sig.as_ref().map(|path| Destination::named(path, rules)).transpose()?;
+    let (home, message) = (args.directory.home()?, files::read_start(&args.msg, MESSAGE_LEN + 1)?);
+    let message = message_from(&message).map_err(|error| error.about(&args.msg))?;
     let (key, signature) = connect(&home, args.timeout, cx)?.sign(args.epoch, &message)?;
-    if let Some(path) = &args.sig {
-        files::write(path, &signature.to_bytes(), Access::Public, Existing::Replace)?;
+    if let Some(output) = output {
+        output.write(&signature.to_bytes())?;
     }
     if args.json { cx.out.json(&Signed::new(&key, &message, &signature)) } else { Ok(()) }
 }
 
-#[derive(clap::Args)]
-pub struct VerifyArgs {
-    /// lean-prod, lean-test, p1-wW-h18 or p2-wW-h18, with W = 1, 2, 4 or 8
-    #[arg(long, value_name = "NAME")]
-    scheme: Scheme,
-    /// The epoch, which a signature's bytes do not hold
-    #[arg(long, value_name = "N")]
-    epoch: u32,
-    /// The public key
-    #[arg(long, value_name = "FILE")]
-    pk: PathBuf,
-    /// The message: 32 bytes
-    #[arg(long, value_name = "FILE")]
-    msg: PathBuf,
-    /// The signature
-    #[arg(long, value_name = "FILE")]
-    sig: PathBuf,
-}
-
-pub fn verify(args: &VerifyArgs, cx: &Context) -> Result<()> {
-    let (key, message) = (read_key(args.scheme, &args.pk, cx)?, read_message(&args.msg)?);
-    let bytes = files::read_start(&args.sig, files::SMALL_FILE_LIMIT)?;
-    let signature = Signature::from_bytes(args.scheme, args.epoch, &bytes);
-    let signature = signature.map_err(|error| Error::invalid(error).about(&args.sig))?;
-    key.verify(&message, &signature).map_err(|_| {
-        Error::invalid("the signature is not valid for this key, epoch and message")
-            .about(&args.sig)
-    })?;
-    cx.out.status("good signature");
-    Ok(())
+/// Whether a file may be a bare signature of any threshold scheme.
+fn is_signature(_: &Path, bytes: &[u8]) -> bool {
+    files::is_binary(bytes) && Scheme::all().any(|scheme| scheme.signature_len() == bytes.len())
 }
 
 #[derive(clap::Args)]

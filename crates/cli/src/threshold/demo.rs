@@ -7,7 +7,8 @@ use mpcith_node::{Home, LocalCluster};
 use mpcith_xmss::signature::Verifier;
 use mpcith_xmss::{Scheme, VerifyingKey};
 
-use super::client::{Signed, connect};
+use super::client::connect;
+use super::verify::Signed;
 use crate::Context;
 use crate::error::{Error, Result};
 use crate::files;

@@ -4,14 +4,18 @@ mod client;
 mod demo;
 mod member;
 mod setup;
+mod verify;
 
+use std::io::{self, Write};
 use std::path::PathBuf;
 
 use mpcith_node::{Home, Node};
 use tracing_subscriber::filter::LevelFilter;
 
+pub use self::verify::describe;
 use crate::Context;
 use crate::error::{Error, Result};
+use crate::output::{printable, printable_json};
 
 #[derive(clap::Subcommand)]
 #[command(after_help = "Examples:
@@ -42,8 +46,8 @@ pub enum Command {
     Refresh(member::RefreshArgs),
     /// Show which members answer, and how many epochs they have left
     Status(client::StatusArgs),
-    /// Verify an XMSS signature, given as bare bytes
-    Verify(client::VerifyArgs),
+    /// Verify an XMSS signature, given as bare bytes or as the JSON of `sign --json`
+    Verify(verify::Args),
     /// Run four members on this machine, stop one, and sign with the rest
     Demo(demo::Args),
 }
@@ -59,7 +63,7 @@ pub fn run(command: &Command, cx: &Context) -> Result<()> {
         Command::Sign(args) => client::sign(args, cx),
         Command::Refresh(args) => member::refresh(args, cx),
         Command::Status(args) => client::status(args, cx),
-        Command::Verify(args) => client::verify(args, cx),
+        Command::Verify(args) => verify::run(args, cx),
         Command::Demo(args) => demo::run(args, cx),
     }
 }
@@ -94,11 +98,31 @@ struct Log {
     log_json: bool,
 }
 
+/// Escapes each entry of the log, which comes in one piece and may quote a peer or a path.
+struct LogWriter {
+    is_json: bool,
+}
+
+impl Write for LogWriter {
+    fn write(&mut self, entry: &[u8]) -> io::Result<usize> {
+        let text = String::from_utf8_lossy(entry.strip_suffix(b"\n").unwrap_or(entry));
+        let line = if self.is_json { printable_json(&text) } else { printable(text) };
+        io::stderr().write_all((line + "\n").as_bytes()).map(|()| entry.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        io::stderr().flush()
+    }
+}
+
 impl Log {
     /// Sends the log to standard error.
     fn start(&self, cx: &Context) {
         let level = if cx.out.is_quiet() { LevelFilter::WARN } else { LevelFilter::INFO };
-        let log = tracing_subscriber::fmt().with_writer(std::io::stderr).with_max_level(level);
+        let is_json = self.log_json;
+        let log = tracing_subscriber::fmt()
+            .with_writer(move || LogWriter { is_json })
+            .with_max_level(level);
         let log = log.with_target(false).log_internal_errors(false);
         if self.log_json { log.json().flatten_event(true).init() } else { log.init() }
     }

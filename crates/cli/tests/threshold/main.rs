@@ -7,4 +7,5 @@ mod ceremonies;
 mod commands;
 mod epochs;
 mod faults;
+mod files;
 mod harness;

@@ -50,7 +50,7 @@ fn a_missing_or_empty_passphrase_writes_nothing() {
     let keygen = "mpcith-sign keygen -o key --passphrase-file -";
     dir.fails(&format!("echo | {keygen}"), 2, "first line is empty");
     dir.fails(&format!(r"printf 'p\0w\0' | {keygen}"), 2, "UTF-16");
-    dir.fails("mpcith-sign keygen -o key --passphrase-file /dev/zero", 2, "over 4096 bytes");
+    dir.fails("mpcith-sign keygen -o key --passphrase-file /dev/zero", 2, "over 4096 characters");
     assert_eq!(dir.listing(), "");
 }
 
@@ -113,8 +113,7 @@ fn an_unreadable_key_names_its_cause() {
     sign("missing", "no such file");
     sign("/dev/zero", "over 1 MiB");
     dir.write("wide", dir.read("key").bytes().flat_map(|byte| [byte, 0]).collect::<Vec<_>>());
-    sign("wide", "UTF-16, not UTF-8 text; check the path, or save it as UTF-8");
-    sign("<(echo $(cat key))", "lines were not joined");
+    sign("wide", "UTF-16 with no byte order mark");
     dir.write("binary", [0xff, 0].repeat(400_000));
     sign("binary", "it is binary");
     dir.fails("mpcith-sign verify -p key a", 2, "this is a secret key, not a public key");

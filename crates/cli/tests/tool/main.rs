@@ -1,9 +1,13 @@
 //! `mpcith-sign` as its users run it.
 #![cfg(all(unix, feature = "all-families"))]
 
+mod inputs;
 mod keys;
+mod messages;
+mod outputs;
 #[cfg(feature = "params")]
 mod params;
+mod passphrases;
 mod reference;
 mod signing;
 mod verifying;
@@ -13,7 +17,15 @@ use std::path::PathBuf;
 use std::process::Command;
 use std::{fs, process::Stdio};
 
+use mpcith::pkcs8::der::{Decode, pem};
+use mpcith::pkcs8::pkcs5::pbes2::Parameters;
+use mpcith::pkcs8::{LineEnding, PrivateKeyInfoRef};
 use tempfile::TempDir;
+
+/// The text as Windows PowerShell saves it.
+fn utf16(text: &str) -> Vec<u8> {
+    format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect()
+}
 
 /// An empty folder in which scripts run, with the tool on the path and no terminal.
 struct Folder(TempDir);
@@ -77,6 +89,24 @@ impl Folder {
 
     fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
         fs::write(self.0.path().join(name), contents).unwrap();
+    }
+
+    fn der(&self, name: &str) -> Vec<u8> {
+        pem::decode_vec(self.read(name).as_bytes()).unwrap().1
+    }
+
+    /// Writes `key` again under exactly these bytes, at a cost that keeps tests quick.
+    fn lock(&self, name: &str, passphrase: &[u8]) {
+        let settings = Parameters::generate_pbkdf2_sha256_aes128cbc(2, b"salt", [1; 16]).unwrap();
+        let der = self.der("key");
+        let locked =
+            PrivateKeyInfoRef::from_der(&der).unwrap().encrypt_with_params(settings, passphrase);
+        self.write(name, locked.unwrap().to_pem("ENCRYPTED PRIVATE KEY", LineEnding::LF).unwrap());
+    }
+
+    /// The name and the checksum of every file.
+    fn snapshot(&self) -> String {
+        self.ok("find . -type f -exec cksum {} + | sort").stdout
     }
 
     fn mode(&self, name: &str) -> u32 {

@@ -4,13 +4,23 @@
 pub(crate) mod armor;
 #[cfg(feature = "encryption")]
 mod encrypted;
+#[cfg(any(feature = "pkcs8", feature = "file"))]
+mod gaps;
+#[cfg(feature = "file")]
+pub(crate) mod headers;
 mod line;
+#[cfg(feature = "pkcs8")]
+mod list;
+#[cfg(feature = "pkcs8")]
+mod outline;
 #[cfg(feature = "pkcs8")]
 mod pkcs8;
 #[cfg(feature = "serde")]
 mod serde;
+#[cfg(all(feature = "pkcs8", feature = "std"))]
+pub mod stored;
 
-use alloc::{string::String, vec, vec::Vec};
+use alloc::{vec, vec::Vec};
 
 use base64ct::Encoding;
 use zeroize::Zeroizing;
@@ -20,16 +30,13 @@ use crate::Error;
 /// The most text that is searched for a key or a signature.
 const TEXT_LIMIT: usize = 1 << 20;
 
-/// The text in `bytes`, with `?` for each byte that is not UTF-8. Unlike `from_utf8_lossy` it
-/// never grows, which would leave a copy of a secret in freed memory.
-#[doc(hidden)]
-pub fn lossy_text(bytes: &[u8]) -> Zeroizing<String> {
-    let mut text = Zeroizing::new(String::with_capacity(bytes.len()));
-    for chunk in bytes.utf8_chunks() {
-        text.push_str(chunk.valid());
-        text.extend(chunk.invalid().iter().map(|_| '?'));
-    }
-    text
+#[cfg(any(feature = "pkcs8", feature = "file"))]
+const SEVERAL: Error = Error::Malformed("it holds more than one key or signature");
+
+#[cfg(any(feature = "pkcs8", feature = "file"))]
+fn strip_prefix_ignoring_case<'a>(text: &'a str, prefix: &str) -> Option<&'a str> {
+    let (start, rest) = text.split_at_checked(prefix.len())?;
+    start.eq_ignore_ascii_case(prefix).then_some(rest)
 }
 
 /// Drops blanks and byte order marks from both ends.

@@ -13,7 +13,8 @@ use pkcs8::{
 };
 use zeroize::Zeroizing;
 
-use super::armor::{self, Item};
+use super::outline::diagnose;
+use super::{armor, list};
 use crate::algorithm::OidArc;
 use crate::{Error, Kind, Scheme, SchemeChoice, SigningKey, VerifyingKey};
 
@@ -25,8 +26,24 @@ const PROVISIONAL: ObjectIdentifier = ObjectIdentifier::new_unwrap(
     "1.2.840.113556.1.8000.2554.37057.8536.52381.19786.42486.3813506.8299721",
 );
 
-pub(super) const DAMAGED: Error =
-    Error::Malformed("the key's DER structure is damaged or cut short");
+#[cfg(feature = "std")]
+pub(super) const ARCS: [ObjectIdentifier; 2] = [BOUNCY_CASTLE_FAEST, PROVISIONAL];
+
+const OTHER_PKCS8: &str = "a dialect of PKCS#8 with other fields, tags or lengths than DER has";
+const OTHER_SPKI: &str = "a public key with other fields, tags or lengths than SPKI has in DER";
+const PARAMETERS: Error = Error::Unsupported("a key whose algorithm has parameters");
+const UNWRAPPED: Error = Error::Unsupported("a FAEST v2 key that is not in an inner OCTET STRING");
+const UNUSED_BITS: Error = Error::Unsupported("a public key that is not a whole number of bytes");
+
+/// In a structure that is whole, a key of another length is in another encoding, not cut short.
+fn other_encoding(error: Error) -> Error {
+    match error {
+        Error::Length { .. } => Error::Unsupported(
+            "a key of another length than its scheme's, such as one in an inner OCTET STRING",
+        ),
+        _ => error,
+    }
+}
 
 impl Scheme {
     /// The object identifier in this scheme's key files. None is standard yet.
@@ -52,7 +69,7 @@ impl Scheme {
     fn from_identifier(identifier: &AlgorithmIdentifierRef<'_>) -> Result<Self, Error> {
         let scheme = Self::all().find(|scheme| scheme.oid() == identifier.oid);
         let scheme = scheme.ok_or_else(|| Error::UnknownScheme(identifier.oid.to_string()))?;
-        identifier.parameters.is_none().then_some(scheme).ok_or(DAMAGED)
+        identifier.parameters.is_none().then_some(scheme).ok_or(PARAMETERS)
     }
 
     fn wraps_keys(self) -> bool {
@@ -70,13 +87,13 @@ impl Scheme {
         if !self.wraps_keys() {
             return Ok(field);
         }
-        <&OctetStringRef>::from_der(field).map(OctetStringRef::as_bytes).map_err(|_| DAMAGED)
+        <&OctetStringRef>::from_der(field).map(OctetStringRef::as_bytes).map_err(|_| UNWRAPPED)
     }
 }
 
 impl<P: SchemeChoice> SigningKey<P> {
-    /// Loads an unencrypted PKCS#8 key. CRLF, a byte order mark, blanks, other line lengths and
-    /// text around the armour make no difference.
+    /// Loads an unencrypted PKCS#8 key. CRLF, a byte order mark, blanks, other line lengths, text
+    /// around the armour, and line ends that are lost, quoted or escaped make no difference.
     ///
     /// ```
     /// # use mpcith::{AnySigningKey, SigningKey, faest_v2::Faest128f};
@@ -87,7 +104,7 @@ impl<P: SchemeChoice> SigningKey<P> {
     /// # Ok::<(), mpcith::Error>(())
     /// ```
     pub fn from_pem(text: &str) -> Result<Self, Error> {
-        Self::from_der(&armor::decode(&armor::find_block(text, Kind::SecretKey)?)?)
+        Self::from_der(&armor::decode(armor::find_block(text, Kind::SecretKey)?)?)
     }
 
     /// The key as unencrypted PKCS#8.
@@ -96,7 +113,7 @@ impl<P: SchemeChoice> SigningKey<P> {
     }
 
     pub(super) fn from_der(der: &[u8]) -> Result<Self, Error> {
-        PrivateKeyInfoRef::from_der(der).map_err(|_| DAMAGED)?.try_into()
+        PrivateKeyInfoRef::from_der(der).map_err(|_| diagnose(der, OTHER_PKCS8))?.try_into()
     }
 }
 
@@ -104,10 +121,13 @@ impl<P: SchemeChoice> VerifyingKey<P> {
     /// Loads the one public key in a text, be it PEM or a one-line key. It takes the same untidy
     /// text as [`SigningKey::from_pem`].
     pub fn from_pem(text: &str) -> Result<Self, Error> {
-        Self::from_item(armor::find(text, Kind::PublicKey)?)
+        <[_; 1]>::try_from(Self::all_from_pem(text)?).map(|[key]| key).map_err(|_| super::SEVERAL)
     }
 
     /// Loads every public key in a text, of which there must be at least one.
+    ///
+    /// A key must start its line: one after `#` or other text is in a comment, and is left out.
+    /// A damaged key, a key in a line of UTF-16, and a marker such as `@revoked` are errors.
     ///
     /// ```
     /// # use mpcith::{AnyVerifyingKey, Scheme, signature::Keypair};
@@ -119,7 +139,7 @@ impl<P: SchemeChoice> VerifyingKey<P> {
     /// # Ok::<(), mpcith::Error>(())
     /// ```
     pub fn all_from_pem(text: &str) -> Result<Vec<Self>, Error> {
-        armor::find_all(text, Kind::PublicKey)?.into_iter().map(Self::from_item).collect()
+        list::trusted(text)
     }
 
     /// The key as a SubjectPublicKeyInfo.
@@ -127,15 +147,8 @@ impl<P: SchemeChoice> VerifyingKey<P> {
         self.to_public_key_pem(LineEnding::LF).expect("a key is far below the limits of DER")
     }
 
-    fn from_item(item: Item<'_>) -> Result<Self, Error> {
-        match item {
-            Item::Block(lines) => Self::from_der(&armor::decode(&lines)?),
-            Item::Line(line) => line.parse(),
-        }
-    }
-
-    fn from_der(der: &[u8]) -> Result<Self, Error> {
-        SubjectPublicKeyInfoRef::from_der(der).map_err(|_| DAMAGED)?.try_into()
+    pub(super) fn from_der(der: &[u8]) -> Result<Self, Error> {
+        SubjectPublicKeyInfoRef::from_der(der).map_err(|_| diagnose(der, OTHER_SPKI))?.try_into()
     }
 }
 
@@ -144,9 +157,10 @@ impl<P: SchemeChoice> TryFrom<PrivateKeyInfoRef<'_>> for SigningKey<P> {
 
     fn try_from(info: PrivateKeyInfoRef<'_>) -> Result<Self, Error> {
         let scheme = Scheme::from_identifier(&info.algorithm)?;
-        let key = Self::load(scheme, scheme.unwrap(info.private_key.as_bytes())?)?;
+        let bytes = scheme.unwrap(info.private_key.as_bytes())?;
+        let key = Self::load(scheme, bytes).map_err(other_encoding)?;
         if let Some(public) = info.public_key {
-            let (stated, derived) = (public.as_bytes().ok_or(DAMAGED)?, key.public.as_bytes());
+            let (stated, derived) = (public.as_bytes().ok_or(UNUSED_BITS)?, key.public.as_bytes());
             if stated != derived && scheme.unwrap(stated) != Ok(derived) {
                 return Err(Error::InvalidKey);
             }
@@ -160,7 +174,8 @@ impl<P: SchemeChoice> TryFrom<SubjectPublicKeyInfoRef<'_>> for VerifyingKey<P> {
 
     fn try_from(info: SubjectPublicKeyInfoRef<'_>) -> Result<Self, Error> {
         let scheme = Scheme::from_identifier(&info.algorithm)?;
-        Self::load(scheme, scheme.unwrap(info.subject_public_key.as_bytes().ok_or(DAMAGED)?)?)
+        let bytes = scheme.unwrap(info.subject_public_key.as_bytes().ok_or(UNUSED_BITS)?)?;
+        Self::load(scheme, bytes).map_err(other_encoding)
     }
 }
 
@@ -234,7 +249,6 @@ impl<P: SchemeChoice> DynSignatureAlgorithmIdentifier for SigningKey<P> {
     }
 }
 
-/// Only ASCII matters in a key file, so the text around it may be in any 8-bit encoding.
 #[cfg(feature = "std")]
 fn read_text(path: &std::path::Path) -> pkcs8::der::Result<Zeroizing<String>> {
     use std::io::Read;
@@ -242,7 +256,7 @@ fn read_text(path: &std::path::Path) -> pkcs8::der::Result<Zeroizing<String>> {
     let limit = super::TEXT_LIMIT + 1;
     let mut bytes = Zeroizing::new(Vec::with_capacity(limit));
     std::fs::File::open(path)?.take(limit as u64).read_to_end(&mut bytes)?;
-    Ok(super::lossy_text(&bytes))
+    super::stored::text(&bytes).map_err(|_| pkcs8::der::ErrorKind::Overlength.into())
 }
 
 fn public_error(error: Error) -> spki::Error {
