@@ -1,7 +1,7 @@
 //! GF(2^128), GF(2^192) and GF(2^256) as values, over the kernels of [`Field`].
 
 use core::fmt;
-use core::ops::{Add, Mul, Neg};
+use core::ops::Mul;
 
 use rand_core::Rng;
 use subtle::{Choice, ConstantTimeEq, CtOption};
@@ -21,6 +21,7 @@ macro_rules! large_field {
             /// squarings as the field has bits.
             $name, $len
         }
+        binary_addition!($name);
         derived_traits!($name);
 
         impl $name {
@@ -36,25 +37,6 @@ macro_rules! large_field {
             /// `element` is in this field.
             fn narrow(element: Element) -> Self {
                 Self(*crate::bits::array(element.all_bytes(), 0))
-            }
-        }
-
-        impl Add for $name {
-            type Output = Self;
-
-            #[inline]
-            fn add(mut self, other: Self) -> Self {
-                crate::bits::xor_into(&mut self.0, &other.0);
-                self
-            }
-        }
-
-        impl Neg for $name {
-            type Output = Self;
-
-            #[inline]
-            fn neg(self) -> Self {
-                self
             }
         }
 

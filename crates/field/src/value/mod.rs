@@ -115,6 +115,30 @@ pub trait Kernels: Sized {
     fn dot_kernel(backend: Backend, a: &[Self], b: &[Self]) -> Self;
 }
 
+/// Implements `Add` and `Neg` for a field of characteristic 2.
+macro_rules! binary_addition {
+    ($name:ident) => {
+        impl core::ops::Add for $name {
+            type Output = Self;
+
+            #[inline]
+            fn add(mut self, other: Self) -> Self {
+                crate::bits::xor_into(&mut self.0, &other.0);
+                self
+            }
+        }
+
+        impl core::ops::Neg for $name {
+            type Output = Self;
+
+            #[inline]
+            fn neg(self) -> Self {
+                self
+            }
+        }
+    };
+}
+
 /// For a wrapper of bytes that has `Add`, `Neg` and `Mul`, implements the other standard traits
 /// that [`FiniteField`] asks for: `Sub`, the three assignments, `Sum`, `Product`, `ConstantTimeEq`,
 /// `Eq`, `ConditionallySelectable`, `Zeroize` and `Debug`.

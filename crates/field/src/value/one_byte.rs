@@ -6,13 +6,13 @@
 use core::ops::{Add, Mul, Neg};
 
 use rand_core::Rng;
-use subtle::{Choice, CtOption};
+use subtle::{Choice, ConditionallySelectable, CtOption};
 
 use super::{FiniteField, Kernels};
 use crate::backend::{ByteIsa, Bytes, byte_array};
 use crate::bits::array;
 use crate::small::{SmallField, gf16};
-use crate::{Backend, ct, dispatch, wipe};
+use crate::{Backend, ct, dispatch, gf8, wipe};
 
 /// The elements that a kernel takes at a time. Every back end's vector divides them.
 const RUN: usize = 64;
@@ -20,7 +20,6 @@ const RUN: usize = 64;
 /// A field's arithmetic on the bytes of its elements. It has no branches, so loops vectorise.
 trait ByteField {
     fn plus(a: u8, b: u8) -> u8;
-    fn negative(a: u8) -> u8;
     fn times(a: u8, b: u8) -> u8;
 
     #[inline(always)]
@@ -54,28 +53,11 @@ macro_rules! one_byte_field {
             }
         }
 
-        impl Add for $name {
-            type Output = Self;
-
-            #[inline]
-            fn add(self, other: Self) -> Self {
-                Self([Self::plus(self.0[0], other.0[0])])
-            }
-        }
-
-        impl Neg for $name {
-            type Output = Self;
-
-            #[inline]
-            fn neg(self) -> Self {
-                Self([Self::negative(self.0[0])])
-            }
-        }
-
         impl Mul for $name {
             type Output = Self;
 
-            #[inline]
+            // Out of line, so that no caller can lead the compiler to turn its masks into branches.
+            #[inline(never)]
             fn mul(self, other: Self) -> Self {
                 Self([Self::times(self.0[0], other.0[0])])
             }
@@ -150,6 +132,9 @@ one_byte_field! {
     Gf251, 251 ^ 1
 }
 
+binary_addition!(Gf16);
+binary_addition!(Gf256);
+
 impl Gf16 {
     /// The element in the low nibble of `byte`.
     #[inline]
@@ -172,6 +157,33 @@ impl Gf251 {
     pub const fn new(value: u8) -> Self {
         Self([Self::reduce(value as u16)])
     }
+
+    /// `value` is below 502. The masks that the kernels use for this would compile to a branch on
+    /// a single element.
+    #[inline]
+    fn reduce_once(value: u16) -> Self {
+        let less = value.wrapping_sub(251);
+        let borrowed = Choice::from((less >> 15) as u8);
+        Self([u8::conditional_select(&(less as u8), &(value as u8), borrowed)])
+    }
+}
+
+impl Add for Gf251 {
+    type Output = Self;
+
+    #[inline]
+    fn add(self, other: Self) -> Self {
+        Self::reduce_once(u16::from(self.0[0]).wrapping_add(other.0[0].into()))
+    }
+}
+
+impl Neg for Gf251 {
+    type Output = Self;
+
+    #[inline]
+    fn neg(self) -> Self {
+        Self::reduce_once(251_u16.wrapping_sub(self.0[0].into()))
+    }
 }
 
 impl ByteField for Gf16 {
@@ -181,42 +193,33 @@ impl ByteField for Gf16 {
     }
 
     #[inline(always)]
-    fn negative(a: u8) -> u8 {
-        a
-    }
-
-    #[inline(always)]
     fn times(a: u8, b: u8) -> u8 {
         gf16::mul(a, b)
     }
 }
 
-/// [`ByteField`]'s three operations, from those of [`SmallField`].
-macro_rules! as_small_field {
-    () => {
-        #[inline(always)]
-        fn plus(a: u8, b: u8) -> u8 {
-            <Self as SmallField>::add(a, b)
-        }
-
-        #[inline(always)]
-        fn negative(a: u8) -> u8 {
-            <Self as SmallField>::neg(a)
-        }
-
-        #[inline(always)]
-        fn times(a: u8, b: u8) -> u8 {
-            <Self as SmallField>::mul(a, b)
-        }
-    };
-}
-
 impl ByteField for Gf251 {
-    as_small_field!();
+    #[inline(always)]
+    fn plus(a: u8, b: u8) -> u8 {
+        <Self as SmallField>::add(a, b)
+    }
+
+    #[inline(always)]
+    fn times(a: u8, b: u8) -> u8 {
+        <Self as SmallField>::mul(a, b)
+    }
 }
 
 impl ByteField for Gf256 {
-    as_small_field!();
+    #[inline(always)]
+    fn plus(a: u8, b: u8) -> u8 {
+        a ^ b
+    }
+
+    #[inline(always)]
+    fn times(a: u8, b: u8) -> u8 {
+        gf8::mul(a, b)
+    }
 
     #[inline(always)]
     fn times_each<I: ByteIsa>(isa: I, a: &[u8; RUN], b: &[u8; RUN]) -> [u8; RUN] {
