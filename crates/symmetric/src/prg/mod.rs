@@ -3,10 +3,11 @@
 mod streams;
 
 use alloc::vec::Vec;
+use core::ops::Range;
 
 use mpcith_field::backend::Portable;
 use mpcith_field::bits::array;
-use mpcith_field::{Backend, Secret, dispatch};
+use mpcith_field::{Backend, Secret, dispatch, wipe};
 pub use streams::{BigEndianStream, LittleEndianStream};
 
 pub use crate::rijndael::hardware::Sink;
@@ -25,6 +26,18 @@ macro_rules! by_key_len {
                 $body
             })*
             _ => unreachable!("AES has no key of that size"),
+        }
+    };
+}
+
+/// Runs the portable kernel for a PRG's cipher, and gives its results to a [`bitsliced::Emit`].
+macro_rules! with_bitsliced {
+    ($prg:expr, $batch:expr, $emit:expr) => {
+        match ($prg.block_cipher, $prg.seed_len) {
+            (BlockCipher::Aes, 16) => bitsliced::encrypt_many::<16, 16>($batch, &mut $emit),
+            (BlockCipher::Aes, 24) => bitsliced::encrypt_many::<24, 16>($batch, &mut $emit),
+            (BlockCipher::Aes, _) => bitsliced::encrypt_many::<32, 16>($batch, &mut $emit),
+            _ => bitsliced::encrypt_many::<32, 32>($batch, &mut $emit),
         }
     };
 }
@@ -271,33 +284,39 @@ impl Prg {
     }
 
     fn write_rows_bitsliced(&self, batch: Batch, rows: &mut [u8], stride: usize) {
-        let (len, state_len) = (self.block_cipher.block_len(), self.block_cipher.state_len());
-        self.run_bitsliced(batch, &mut |first_key, n, blocks| {
-            for (key, block) in (first_key..).zip(blocks.chunks_exact(state_len)) {
-                rows[key * stride + n * len..][..len].copy_from_slice(&block[..len]);
-            }
+        let len = self.block_cipher.block_len();
+        with_bitsliced!(self, batch, |keys, n, blocks| {
+            let rows = &mut rows[keys.start * stride..keys.end * stride];
+            blocks.store(len, &mut rows[n * len..], stride);
         });
     }
 
     fn feed_bitsliced(&self, batch: Batch, sink: &mut impl Sink) {
-        let state_len = self.block_cipher.state_len();
-        self.run_bitsliced(batch, &mut |first_key, n, blocks| {
-            for (set, blocks) in (first_key / 4..).zip(blocks.chunks_exact(4 * state_len)) {
-                for half in 0..state_len / 16 {
-                    let piece = |k| u128::from_le_bytes(*array(blocks, k * state_len + 16 * half));
-                    let pieces = [[piece(0), piece(1), piece(2), piece(3)]];
-                    sink.take(Portable, set, n * state_len / 16 + half, &pieces);
-                }
-            }
-        });
+        let mut staged = [0; 32 * bitsliced::LANES];
+        with_bitsliced!(self, batch, |keys, n, blocks| feed(sink, keys, n, blocks, &mut staged));
+        wipe(&mut staged);
     }
+}
 
-    fn run_bitsliced(&self, batch: Batch, emit: bitsliced::Emit) {
-        match (self.block_cipher, self.seed_len) {
-            (BlockCipher::Aes, 16) => bitsliced::encrypt_many::<16, 16>(batch, emit),
-            (BlockCipher::Aes, 24) => bitsliced::encrypt_many::<24, 16>(batch, emit),
-            (BlockCipher::Aes, _) => bitsliced::encrypt_many::<32, 16>(batch, emit),
-            _ => bitsliced::encrypt_many::<32, 32>(batch, emit),
+/// Gives a sink block `n` of the outputs of `keys`, in sets of four.
+fn feed<const L: usize>(
+    sink: &mut impl Sink,
+    keys: Range<usize>,
+    n: usize,
+    blocks: &bitsliced::Planes<L>,
+    staged: &mut [u8],
+) {
+    let staged = &mut staged[..keys.len() * L];
+    blocks.store(L, staged, L);
+    for (set, four) in (keys.start / 4..).zip(staged.chunks_exact(4 * L)) {
+        for half in 0..L / 16 {
+            let piece = |k| u128::from_le_bytes(*array(four, k * L + 16 * half));
+            sink.take(
+                Portable,
+                set,
+                n * L / 16 + half,
+                &[[piece(0), piece(1), piece(2), piece(3)]],
+            );
         }
     }
 }

@@ -4,6 +4,7 @@
 //! for each, which lets the compiler use whatever vectors the target has.
 
 use core::array::from_fn;
+use core::ops::Range;
 
 use mpcith_field::backend::Portable;
 use mpcith_field::bits::{transpose_block, word_at};
@@ -16,7 +17,7 @@ pub(crate) const LANES: usize = 64;
 
 /// `[b][i]` is bit `b` of byte `i`. A state of `L` bytes is stored row by row.
 #[derive(Clone, Copy)]
-struct Planes<const L: usize>([[u64; L]; 8]);
+pub(crate) struct Planes<const L: usize>([[u64; L]; 8]);
 
 impl<const L: usize> Default for Planes<L> {
     fn default() -> Self {
@@ -33,7 +34,7 @@ impl<const L: usize> Planes<L> {
     /// Up to 64 blocks of `len` bytes, with zeros after each.
     fn load(blocks: &[u8], len: usize) -> Self {
         let (mut planes, mut square) = (Self::default(), [0; 64]);
-        for word in 0..len / 8 {
+        for word in (0..L / 8).take(len / 8) {
             for (row, block) in square.iter_mut().zip(blocks.chunks(len)) {
                 *row = word_at(block, 8 * word);
             }
@@ -47,9 +48,9 @@ impl<const L: usize> Planes<L> {
     }
 
     /// The first `len` bytes of up to 64 blocks, `stride` apart.
-    fn store(&self, len: usize, blocks: &mut [u8], stride: usize) {
+    pub fn store(&self, len: usize, blocks: &mut [u8], stride: usize) {
         let mut square = [0; 64];
-        for word in 0..len / 8 {
+        for word in (0..L / 8).take(len / 8) {
             for (n, bits) in square.iter_mut().enumerate() {
                 *bits = self.0[n % 8][Self::place(8 * word + n / 8)];
             }
@@ -175,34 +176,29 @@ pub(super) fn encrypt_blocks<const L: usize>(round_keys: &[[u8; L]], blocks: &mu
     }
 }
 
-/// Takes the number of a key, that of an input, and that input's encryptions from that key on.
-pub(crate) type Emit<'a> = &'a mut dyn FnMut(usize, usize, &[u8]);
+/// Takes the numbers of up to 64 keys, that of an input, and its encryptions under those keys.
+pub(crate) type Emit<'a, const L: usize> = &'a mut dyn FnMut(Range<usize>, usize, &Planes<L>);
 
 /// Encrypts a batch, for keys that are padded to `K` bytes and blocks of `L`.
-pub(crate) fn encrypt_many<const K: usize, const L: usize>(batch: Batch, emit: Emit) {
+pub(crate) fn encrypt_many<const K: usize, const L: usize>(batch: Batch, emit: Emit<L>) {
     let mut scratch = Secret::<Planes<L>>::zeroed(K / 4 + 8);
     let (state, round_keys) = scratch.split_at_mut(1);
-    let mut staged = [[0; L]; LANES];
     let differences = batch.differences.chunks(LANES * 4).cycle();
-    for (group, (keys, differences)) in
-        batch.keys.chunks(LANES * batch.key_len).zip(differences).enumerate()
-    {
+    let groups = batch.keys.chunks(LANES * batch.key_len).zip(differences);
+    for (first, (keys, differences)) in (0..).step_by(LANES).zip(groups) {
         expand::<K, L>(keys, batch.key_len, round_keys);
-        // The first round key is only ever added to the input, so it can carry the difference.
-        for (block, difference) in staged.iter_mut().zip(differences.chunks_exact(4)) {
-            *block = [0; L];
+        // The first round key is only ever added to the input, so it can carry the differences.
+        let mut blocks = [[0; 16]; LANES];
+        for (block, difference) in blocks.iter_mut().zip(differences.chunks_exact(4)) {
             block[4 * batch.word as usize..][..4].copy_from_slice(difference);
         }
-        round_keys[0].add(&Planes::load(staged.as_flattened(), L));
-        let blocks = staged[..keys.len() / batch.key_len].as_flattened_mut();
+        round_keys[0].add(&Planes::load(blocks.as_flattened(), 16));
         for (n, input) in batch.inputs.as_flattened().as_chunks().0.iter().enumerate() {
             state[0] = Planes::splat(input);
             state[0].encrypt(round_keys);
-            state[0].store(L, blocks, L);
-            emit(group * LANES, n, blocks);
+            emit(first..first + keys.len() / batch.key_len, n, &state[0]);
         }
     }
-    wipe(staged.as_flattened_mut());
 }
 
 /// As [`super::encrypt_each`], for keys and inputs of `len` bytes that are padded to `L`.
