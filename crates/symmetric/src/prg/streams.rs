@@ -96,7 +96,7 @@ impl LittleEndianStream {
     /// For a state of `L` bytes, of which `OUT` are output.
     fn fill_run<const L: usize, const OUT: usize>(&self, start: &[u8; 32], out: &mut [u8]) {
         let cipher = self.schedule.cipher(0);
-        let round_keys = cipher.round_keys().as_chunks().0;
+        let round_keys = cipher.round_keys().as_chunks::<L>().0;
         dispatch!(cipher.backend,
             portable => {
                 let mut blocks = Secret::zeroed(out.len().div_ceil(OUT) * L);
