@@ -6,7 +6,7 @@
 use core::sync::atomic::Ordering;
 
 use mpcith_field::Secret;
-use mpcith_symmetric::keccak::{Mode, Reader, Sponge};
+use mpcith_symmetric::keccak::{Mode, SingleHash, SingleReader};
 use signature::rand_core::TryCryptoRng;
 
 use crate::algorithm::Message;
@@ -22,8 +22,8 @@ pub(crate) fn entropy<R: TryCryptoRng + ?Sized>(rng: &mut R) -> Result<Secret, E
     Ok(entropy)
 }
 
-pub(crate) fn for_keygen(scheme: Scheme, entropy: &[u8]) -> Reader {
-    derive("mpcith v1 keygen", scheme, &[&[entropy]])
+pub(crate) fn for_keygen(scheme: Scheme, entropy: &[u8]) -> SingleReader {
+    derive("mpcith v1 keygen", scheme.name(), &[&[entropy]])
 }
 
 /// `entropy` is empty for a deterministic signature.
@@ -32,12 +32,12 @@ pub(crate) fn for_signing(
     secret_key: &[u8],
     message: Message<'_>,
     entropy: &[u8],
-) -> Reader {
-    derive("mpcith v1 sign", scheme, &[&[secret_key], message, &[entropy]])
+) -> SingleReader {
+    derive("mpcith v1 sign", scheme.name(), &[&[secret_key], message, &[entropy]])
 }
 
 /// With no message to tell two calls apart, a counter and the process do.
-pub(crate) fn for_precomputation(scheme: Scheme, secret_key: &[u8], entropy: &[u8]) -> Reader {
+pub(crate) fn for_precomputation(scheme: Scheme, secret_key: &[u8], entropy: &[u8]) -> SingleReader {
     #[cfg(not(target_has_atomic = "64"))]
     use core::sync::atomic::AtomicU32 as Counter;
     #[cfg(target_has_atomic = "64")]
@@ -49,18 +49,18 @@ pub(crate) fn for_precomputation(scheme: Scheme, secret_key: &[u8], entropy: &[u
     let process = std::process::id().to_le_bytes();
     #[cfg(not(all(feature = "std", unix)))]
     let process = [0; 4];
-    derive("mpcith v1 precompute", scheme, &[&[secret_key], &[&call, &process], &[entropy]])
+    derive("mpcith v1 precompute", scheme.name(), &[&[secret_key], &[&call, &process], &[entropy]])
 }
 
 /// SHAKE256 of a label, the scheme's name and the fields, each framed by its length.
 /// A field is the concatenation of its parts.
-pub(crate) fn derive(label: &str, scheme: Scheme, fields: &[&[&[u8]]]) -> Reader {
-    let mut sponge = Sponge::new(scheme.backend(), Mode::SHAKE256);
-    sponge.absorb_framed(&[label.as_bytes()]).absorb_framed(&[scheme.name().as_bytes()]);
+pub(crate) fn derive(label: &str, scheme: &str, fields: &[&[&[u8]]]) -> SingleReader {
+    let mut hash = SingleHash::new(Mode::SHAKE256);
+    hash.absorb_framed(&[label.as_bytes()]).absorb_framed(&[scheme.as_bytes()]);
     for parts in fields {
-        sponge.absorb_framed(parts);
+        hash.absorb_framed(parts);
     }
-    sponge.reader()
+    hash.reader()
 }
 
 /// Gives `then` the message under a context, framed as in FIPS 204, algorithm 2.

@@ -25,6 +25,7 @@
 //! | check many signatures | [`verify_batch`] |
 //! | check what `mpcith-sign` signed | the module `file` |
 //! | prove a statement of your own | the module `proof` |
+//! | sign with a one-way function of your own | the module `custom` |
 //! | reproduce known answers | [`hazmat`] |
 //!
 //! # Cargo features
@@ -38,6 +39,7 @@
 //! | `pkcs8` | yes | PKCS#8 and SPKI key files, in DER and PEM |
 //! | `file` | yes | the signature files of `mpcith-sign` |
 //! | `proof` | yes | zero-knowledge proofs of your own statements |
+//! | `custom` | yes | signatures from your own one-way functions |
 //! | `encryption` | no | secret keys under a passphrase |
 //! | `serde` | no | keys, signatures and schemes as strings or bytes |
 //! | `parallel` | no | rayon's threads for batches and for large signatures |
@@ -51,6 +53,8 @@ extern crate std;
 mod algorithm;
 mod coins;
 mod convert;
+#[cfg(feature = "custom")]
+pub mod custom;
 mod encoding;
 mod error;
 mod families;

@@ -1,28 +1,22 @@
-//! The steps of a VOLE-in-the-Head proof.
-//!
-//! | Step | Prover | Verifier |
-//! |---|---|---|
-//! | commit to a VOLE | `Vole::commit` | `Vole::reconstruct` |
-//! | show that it is consistent | `VoleHash::respond` | `VoleHash::recompute` |
-//! | commit to a witness with it | `MaskedWitness::new` | `Correlation::commit_to` |
-//! | batch the constraints of a [`Statement`] | `zk_hash::batch` | the same |
-//! | prove them by QuickSilver | `quicksilver::prove` | `quicksilver::value_at_delta` |
-//! | find the last challenge | `grinding::grind` | |
-//!
-//! The steps know no scheme. A specification's sign and verify call them in its order, and have its
-//! hashes and its layout.
-//!
-//! Use it through `mpcith::proof`. What is hidden here serves that crate and may change.
+#![doc = include_str!("../README.md")]
 #![no_std]
 
 extern crate alloc;
 
+// What is hidden serves the schemes of `mpcith`, and may change. Most of it is the steps of a proof,
+// which know no scheme: `vole`, `vole_hash`, `correlation`, `zk_hash`, `quicksilver` and `grinding`.
+// `protocol` calls them in order, as each specification's sign and verify do.
+#[doc(hidden)]
+mod admitted;
 mod check;
 #[doc(hidden)]
 mod columns;
 #[doc(hidden)]
 mod correlation;
 mod describe;
+mod error;
+mod proof_system;
+mod protocol;
 #[doc(hidden)]
 pub mod grinding;
 #[doc(hidden)]
@@ -41,8 +35,9 @@ pub mod zk_hash;
 
 #[doc(hidden)]
 pub use check::{Unsatisfied, check};
-#[doc(hidden)]
-pub use describe::{Changed, Described, Description};
+pub use error::{Error, MAX_CONSTRAINTS, MAX_DEGREE, MAX_WITNESS_LEN};
+pub use mpcith_field::{Element, Field};
+pub use proof_system::ProofSystem;
 pub use statement::{Constraints, Statement};
 #[doc(hidden)]
 pub use streams::Streams;
@@ -51,6 +46,7 @@ pub use values::RowSums;
 pub use values::Values;
 #[doc(hidden)]
 pub use {
+    admitted::Admitted,
     columns::Columns,
     correlation::{Coefficient, Correlation, Party},
     vole::{CommittedVole, Vole},

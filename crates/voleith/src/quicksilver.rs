@@ -47,6 +47,12 @@ pub fn with_constant_term(batched: Batched, masks: &Values, sent: &Coefficients)
     Coefficients([field.encode(&a0), &sent.0].concat())
 }
 
+/// Most of the heap that a proof takes: a batch of leaves, or lists as long as the witness.
+pub fn working_set(field: Field, witness_len: usize, degree: usize) -> usize {
+    let lists = if degree > 2 { 9 } else { 3 };
+    (lists * 8 * witness_len * field.size()).max(224 << 10)
+}
+
 /// A polynomial at `point`, from the encodings of its coefficients, the lowest first.
 pub fn evaluate(field: Field, coefficients: &[u8], point: Element) -> Element {
     let falling = coefficients.rchunks_exact(field.size());

@@ -18,12 +18,18 @@ const B_LEN: usize = 2;
 /// VOLEHash (FAEST v2.0, Fig. 4.4), for streams `x0 ‖ x1`. It hashes `x0`, and `x1` hides the hash.
 #[derive(Clone, Copy)]
 pub struct VoleHash {
-    pub field: Field,
-    /// The bytes of `x0`: those for the witness and for QuickSilver's masks.
-    pub hashed_len: usize,
+    field: Field,
+    /// The bytes of `x0`.
+    hashed_len: usize,
 }
 
 impl VoleHash {
+    /// For streams whose `x0` covers a witness of so many bytes, and the masks of QuickSilver of this
+    /// degree.
+    pub fn new(field: Field, witness_len: usize, degree: usize) -> Self {
+        Self { field, hashed_len: witness_len + (degree - 1) * field.size() }
+    }
+
     /// The bytes of the key `r0 ‖ r1 ‖ r2 ‖ r3 ‖ s ‖ t`.
     pub fn challenge_len(self) -> usize {
         5 * self.field.size() + 8

@@ -38,7 +38,6 @@
 //! signature.
 
 mod aes;
-mod error;
 mod parameters;
 #[doc(hidden)]
 pub mod study;
@@ -46,7 +45,6 @@ pub mod study;
 use alloc::{vec, vec::Vec};
 
 pub use aes::Aes128;
-pub use error::Error;
 /// An element means something only in the field that made it, so store encodings, not elements.
 ///
 /// ```
@@ -98,50 +96,15 @@ pub use mpcith_voleith::Statement;
 #[doc(inline)]
 pub use mpcith_voleith::Values;
 use mpcith_voleith::messages::Witness;
-use mpcith_voleith::{Changed, Described, Description, Unsatisfied, check};
+use mpcith_voleith::Admitted;
+#[doc(inline)]
+pub use mpcith_voleith::{Error, MAX_CONSTRAINTS, MAX_DEGREE, MAX_WITNESS_LEN};
 pub use parameters::{Commitment, Level, Parameters};
 use parameters::{HEADER_LEN, VERSION};
 use signature::rand_core::TryCryptoRng;
 
 use crate::coins;
 use crate::families::faest::strings::{Mu, SignerCoins};
-
-/// The highest degree of a constraint. A forger gains a factor of the degree, so at most 4 bits.
-pub const MAX_DEGREE: usize = 16;
-
-/// The longest witness in bytes.
-pub const MAX_WITNESS_LEN: usize = 1 << 16;
-
-/// The most constraints, counting each value that must be zero. Up to here, the chance that their
-/// hash hides one that fails stays at 2^-λ.
-pub const MAX_CONSTRAINTS: usize = 1 << 24;
-
-/// A statement that has been hashed, and is within the caps.
-struct Admitted<'a> {
-    described: Described<'a>,
-    witness_len: usize,
-    degree: usize,
-}
-
-impl Admitted<'_> {
-    /// The only way to run the statement again: `work` has a result if its run is the hashed one.
-    fn run<T>(&self, work: impl FnOnce(&dyn Statement) -> T) -> Result<T, Error> {
-        self.described.checked(work).map_err(|Changed| Error::StatementChanged)
-    }
-}
-
-fn check_witness_len(len: usize) -> Result<(), Error> {
-    (1..=MAX_WITNESS_LEN).contains(&len).then_some(()).ok_or(Error::WitnessLimit { len })
-}
-
-/// QuickSilver's degree for constraints of at most `degree`.
-fn proof_degree(degree: usize) -> Result<usize, Error> {
-    match degree {
-        0 => Err(Error::NothingToProve),
-        1..=MAX_DEGREE => Ok(degree.max(2)),
-        _ => Err(Error::DegreeLimit { degree }),
-    }
-}
 
 impl Parameters {
     /// Proves that the caller knows a `witness` of `statement`, and reveals nothing else of it.
@@ -164,15 +127,7 @@ impl Parameters {
         rng: &mut R,
     ) -> Result<Vec<u8>, Error> {
         let admitted = self.admit(statement)?;
-        if witness.len() != admitted.witness_len {
-            return Err(Error::WitnessLength {
-                expected: admitted.witness_len,
-                found: witness.len(),
-            });
-        }
-        admitted
-            .run(|statement| check(self.field(), statement, witness))?
-            .map_err(|Unsatisfied { name, index }| Error::Unsatisfied { name, index })?;
+        admitted.check(witness)?;
         let entropy = coins::entropy(rng).or(Err(Error::Rng))?;
         self.prove_unchecked(&admitted, witness, context, &entropy)
     }
@@ -208,15 +163,13 @@ impl Parameters {
     ) -> Result<(), Error> {
         let admitted = self.admit(statement)?;
         let faest = self.faest(admitted.witness_len, admitted.degree);
-        let (expected, found) = (HEADER_LEN + faest.layout().len(), proof.len());
-        match proof.split_first_chunk::<HEADER_LEN>() {
-            Some(([version, ..], _)) if *version != VERSION => Err(Error::UnknownVersion),
-            Some((header, _)) if *header != self.header() => Err(Error::OtherParameters),
-            Some((_, body)) if found == expected => admitted
-                .run(|statement| faest.verify(statement, &self.mu(&admitted, context), body))?
-                .or(Err(Error::InvalidProof)),
-            _ => Err(Error::ProofLength { expected, found }),
+        match proof.first_chunk::<HEADER_LEN>() {
+            Some([version, ..]) if *version != VERSION => return Err(Error::UnknownVersion),
+            Some(header) if *header != self.header() => return Err(Error::OtherParameters),
+            _ => Error::check_proof_len(HEADER_LEN + faest.layout().len(), proof)?,
         }
+        let (mu, body) = (self.mu(&admitted, context), &proof[HEADER_LEN..]);
+        admitted.run(|statement| faest.verify(statement, &mu, body))?.or(Err(Error::InvalidProof))
     }
 
     /// The length in bytes of every proof of `statement`.
@@ -228,19 +181,8 @@ impl Parameters {
         Ok(HEADER_LEN + self.faest(witness_len, degree).layout().len())
     }
 
-    /// Hashes the statement, and holds it to the caps.
     fn admit<'a>(&self, statement: &'a dyn Statement) -> Result<Admitted<'a>, Error> {
-        let witness_len = statement.witness_len();
-        check_witness_len(witness_len)?;
-        let described = Described::new(self.field(), statement, witness_len);
-        let &Description { degree, constraints, involves_witness, .. } = described.description();
-        if constraints > MAX_CONSTRAINTS {
-            return Err(Error::ConstraintLimit { count: constraints });
-        }
-        if !involves_witness {
-            return Err(Error::NothingToProve);
-        }
-        Ok(Admitted { described, witness_len, degree: proof_degree(degree)? })
+        Admitted::new(self.field(), statement)
     }
 
     /// What takes the place of FAEST's hash of the public key and the message.
@@ -249,7 +191,7 @@ impl Parameters {
         Sponge::new(self.field().backend(), Mode::SHAKE256)
             .absorb(b"mpcith proof")
             .absorb(&self.header())
-            .absorb(&statement.described.description().digest)
+            .absorb(statement.digest())
             .absorb_framed(&[context])
             .finish(&mut mu);
         Mu(mu)

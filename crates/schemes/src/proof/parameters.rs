@@ -149,10 +149,7 @@ impl Parameters {
         if self.tau > asked / 2 {
             return Err(Error::TooManyVectors);
         }
-        let reached = self.tau * Shape::MAX_DEPTH + self.w;
-        if reached < asked {
-            return Err(Error::UnderLevel { reached, asked });
-        }
+        Error::check_level(self.tau * Shape::MAX_DEPTH + self.w, asked)?;
         if self.t_open > 2 * asked {
             return Err(Error::OpeningTooLong);
         }

@@ -6,6 +6,7 @@ use mpcith_commit::Bavc;
 use mpcith_field::Secret;
 use mpcith_symmetric::keccak::{Mode, Sponge};
 pub use mpcith_voleith::grinding::SAMPLES;
+use mpcith_voleith::Admitted;
 use mpcith_voleith::messages::Witness;
 
 use super::parameters::HEADER_LEN;
@@ -98,8 +99,8 @@ impl Workload {
 
     /// A statement of these dimensions with one constraint per byte, if they are within the caps.
     pub fn stand_in(witness_len: usize, degree: usize) -> Result<Self, Error> {
-        super::check_witness_len(witness_len)?;
-        let degree = super::proof_degree(degree)?;
+        Admitted::check_witness_len(witness_len)?;
+        let degree = Admitted::proof_degree(degree)?;
         let statement = Arc::new(StandIn { witness_len, degree });
         Ok(Self { statement, witness: Witness(Secret::zeroed(witness_len)), degree })
     }

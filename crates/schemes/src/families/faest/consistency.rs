@@ -72,7 +72,7 @@ pub(crate) struct ByColumns;
 
 impl ByColumns {
     fn hash(Setting { field, witness_len, degree, .. }: Setting) -> VoleHash {
-        VoleHash { field, hashed_len: witness_len + (degree - 1) * field.size() }
+        VoleHash::new(field, witness_len, degree)
     }
 
     fn rows(setting: Setting, party: Party, columns: &Columns) -> Correlation {

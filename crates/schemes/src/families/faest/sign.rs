@@ -255,10 +255,8 @@ impl<'a> Faest<'a> {
         self.hashes.backend
     }
 
-    /// Most of the heap that a proof takes: a batch of leaves, or lists as long as the witness.
     fn working_set(&self) -> usize {
         let Setting { field, witness_len, degree, .. } = self.setting;
-        let lists = if degree > 2 { 9 } else { 3 };
-        (lists * 8 * witness_len * field.size()).max(224 << 10)
+        quicksilver::working_set(field, witness_len, degree)
     }
 }

@@ -114,10 +114,13 @@ fn the_extreme_points_work() {
 
 #[test]
 fn bad_parameters_are_refused() {
-    let under = |reached| Err(Error::UnderLevel { reached, asked: 128 });
-    assert_eq!(Parameters::ggm(Level::One, 7, 15), under(127));
-    assert_eq!(Parameters::half_tree(Level::One, 0, 0), under(0));
-    assert_eq!(Parameters::bavc(Level::One, 7, 8, 120), under(120));
+    let bits_reached = |parameters| match parameters {
+        Err(Error::UnderLevel { reached, asked: 128, .. }) => Some(reached),
+        _ => None,
+    };
+    assert_eq!(bits_reached(Parameters::ggm(Level::One, 7, 15)), Some(127));
+    assert_eq!(bits_reached(Parameters::half_tree(Level::One, 0, 0)), Some(0));
+    assert_eq!(bits_reached(Parameters::bavc(Level::One, 7, 8, 120)), Some(120));
     assert!(Parameters::ggm(Level::One, 7, 16).is_ok());
     for tau in [65, 300, usize::MAX] {
         assert_eq!(Parameters::ggm(Level::One, tau, 0), Err(Error::TooManyVectors));
@@ -134,23 +137,26 @@ fn bad_parameters_are_refused() {
 
 #[test]
 fn bad_statements_are_refused_by_both_sides() {
-    let refused = |statement: &dyn Statement, error| {
+    let refusal = |statement: &dyn Statement| {
+        let error = FAST.proof_len(statement).unwrap_err();
         assert_eq!(FAST.prove(statement, &[0], b"", &mut rng()), Err(error));
         assert_eq!(FAST.verify(statement, b"", &[]), Err(error));
-        assert_eq!(FAST.proof_len(statement), Err(error));
+        error
     };
     for len in [0, MAX_WITNESS_LEN + 1, usize::MAX] {
-        refused(&claim(len, |_, _| unreachable!()), Error::WitnessLimit { len });
+        let error = refusal(&claim(len, |_, _| unreachable!()));
+ assert!(matches!(error, Error::WitnessLimit { len: named, .. } if named == len));
     }
-    refused(&claim(1, |_, _| ()), Error::NothingToProve);
-    refused(&claim(1, |_, cs| cs.require_zero("", &cs.constant_bits(&[0]))), Error::NothingToProve);
-    refused(&equals(&[0], MAX_DEGREE + 1), Error::DegreeLimit { degree: MAX_DEGREE + 1 });
+    assert_eq!(refusal(&claim(1, |_, _| ())), Error::NothingToProve);
+    let constants = claim(1, |_, cs| cs.require_zero("", &cs.constant_bits(&[0])));
+assert_eq!(refusal(&constants), Error::NothingToProve);
+    assert!(matches!(refusal(&equals(&[0], MAX_DEGREE + 1)), Error::DegreeLimit { degree: 17, .. }));
     let squares = claim(1, |bits, cs| {
         cs.require_zero("", &(0..200).fold(bits.clone(), |power, _| &power * &power));
     });
-    refused(&squares, Error::DegreeLimit { degree: usize::MAX });
+    assert!(matches!(refusal(&squares), Error::DegreeLimit { degree: usize::MAX, .. }));
     let many = claim(MAX_WITNESS_LEN, |bits, cs| (0..33).for_each(|_| cs.require_zero("", bits)));
-    refused(&many, Error::ConstraintLimit { count: 33 << 19 });
+    assert!(matches!(refusal(&many), Error::ConstraintLimit { count, .. } if count == 33 << 19));
 }
 
 fn element_of_level_5() -> Element {
@@ -179,10 +185,10 @@ fn a_bad_witness_is_refused_with_its_constraint() {
         cs.require_zero("high byte", &bits.slice(8..16));
     });
     let prove = |witness: &[u8]| FAST.prove(&statement, witness, b"", &mut rng()).unwrap_err();
-    assert_eq!(prove(&[4, 1]), Error::Unsatisfied { name: "low byte", index: 2 });
+    assert!(matches!(prove(&[4, 1]), Error::Unsatisfied { name: "low byte", index: 2, .. }));
     let message = "the witness fails the constraint \"high byte\" at index 5";
     assert_eq!(prove(&[0, 0x60]).to_string(), message);
-    assert_eq!(prove(&[0; 3]), Error::WitnessLength { expected: 2, found: 3 });
+    assert!(matches!(prove(&[0; 3]), Error::WitnessLength { expected: 2, found: 3, .. }));
 }
 
 #[test]
@@ -259,9 +265,10 @@ fn a_proof_holds_for_one_context_and_one_encoding_only() {
         };
         assert_eq!(verify(&changed), expected);
     }
-    let (expected, longer) = (proof.len(), [&proof[..], &[0]].concat());
-    for found in [0, 1, HEADER_LEN, expected - 1, expected + 1] {
-        assert_eq!(verify(&longer[..found]), Error::ProofLength { expected, found });
+    let longer = [&proof[..], &[0]].concat();
+    for len in [0, 1, HEADER_LEN, proof.len() - 1, proof.len() + 1] {
+        let Error::ProofLength { expected, found, .. } = verify(&longer[..len]) else { panic!() };
+        assert_eq!((expected, found), (proof.len(), len));
     }
 }
 

@@ -1,21 +1,31 @@
-//! Why parameters, a statement, a witness or a proof was refused.
+//! The limits of a statement, and why parameters, a statement, a witness or a proof was refused.
 
 use core::fmt;
 
-use super::{MAX_CONSTRAINTS, MAX_DEGREE, MAX_WITNESS_LEN};
+/// The highest degree of a constraint. A forger gains a factor of the degree, so at most 4 bits.
+pub const MAX_DEGREE: usize = 16;
+
+/// The longest witness in bytes.
+pub const MAX_WITNESS_LEN: usize = 1 << 16;
+
+/// The most constraints, counting each value that must be zero. Up to here, the chance that their
+/// hash hides one that fails stays at 2^-λ.
+pub const MAX_CONSTRAINTS: usize = 1 << 24;
 
 /// Why parameters, a statement, a witness or a proof was refused.
 ///
 /// ```
-/// use mpcith::proof::{Error, Level, Parameters};
+/// use mpcith_commit::{Ggm, Shape};
+/// use mpcith_voleith::{Error, ProofSystem};
 ///
-/// let error = Parameters::ggm(Level::Five, 11, 7).unwrap_err();
-/// assert!(matches!(error, Error::UnderLevel { reached: 183, asked: 256, .. }));
+/// let error = ProofSystem::new(Ggm::new(Shape::new(32, 11, 121)?)).unwrap_err();
+/// assert!(matches!(error, Error::UnderLevel { reached: 145, asked: 256, .. }));
+/// # Ok::<(), mpcith_commit::Error>(())
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Error {
-    /// Even the deepest trees would not bring so few vectors to the security level.
+    /// The vectors and the grinding bits do not reach the security level.
     #[non_exhaustive]
     UnderLevel {
         /// The most bits that these vectors and grinding bits give.
@@ -61,7 +71,7 @@ pub enum Error {
     /// keep this error from whoever must not learn that.
     #[non_exhaustive]
     Unsatisfied {
-        /// The name that was given to [`Constraints::require_zero`](super::Constraints).
+        /// The name that was given to [`Constraints::require_zero`](crate::Constraints::require_zero).
         name: &'static str,
         /// The place of the first non-zero value in that list.
         index: usize,
@@ -85,6 +95,24 @@ pub enum Error {
     /// The statement did not do the same each time it was called: its witness length, or an
     /// operation or a constant behind one of its constraints, was another.
     StatementChanged,
+    /// The depths of the vectors add up to more than λ, the bits of a seed.
+    OverLevel,
+    /// The vector commitment refused an honest prover, or gave an opening of another length than it
+    /// declares.
+    BrokenCommitment,
+}
+
+impl Error {
+    #[doc(hidden)]
+    pub fn check_level(reached: usize, asked: usize) -> Result<(), Self> {
+        if reached < asked { Err(Self::UnderLevel { reached, asked }) } else { Ok(()) }
+    }
+
+    #[doc(hidden)]
+    pub fn check_proof_len(expected: usize, proof: &[u8]) -> Result<(), Self> {
+        let found = proof.len();
+        if found == expected { Ok(()) } else { Err(Self::ProofLength { expected, found }) }
+    }
 }
 
 impl fmt::Display for Error {
@@ -119,7 +147,7 @@ impl fmt::Display for Error {
             Self::Unsatisfied { name, index } => {
                 write!(f, "the witness fails the constraint {name:?} at index {index}")
             }
-            Self::Rng => crate::Error::Rng.fmt(f),
+            Self::Rng => f.write_str("the random number generator failed"),
             Self::UnknownVersion => {
                 f.write_str("this is not a proof, or it was made by a newer version of mpcith")
             }
@@ -133,6 +161,8 @@ impl fmt::Display for Error {
             Self::StatementChanged => f.write_str(
                 "the statement changed between two of its runs; it must do the same each time",
             ),
+            Self::OverLevel => f.write_str("the vectors' depths add up to more bits than a seed has"),
+            Self::BrokenCommitment => f.write_str("the vector commitment does not keep its laws"),
         }
     }
 }
