@@ -45,7 +45,7 @@ impl Bavc {
             return Err(Error::Threshold);
         }
         let rules = |backend, shape: Shape, salt: &Salt| {
-            let iv = salted_iv(backend, shape.seed_len(), salt, b"mpcith bavc 1");
+            let iv = salted_iv(shape.seed_len(), salt, b"mpcith bavc 1");
             Self::rules_under(backend, shape, &iv)
         };
         Ok(Self::from_recipe(

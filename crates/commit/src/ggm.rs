@@ -30,7 +30,7 @@ impl Ggm {
         let rules = |backend, shape: Shape, salt: &Salt| {
             // Inner nodes have numbers below 2^MAX_DEPTH, so the leaves' tweaks start there.
             let tweak = |leaf: Place| leaf.serial() + (1 << Shape::MAX_DEPTH);
-            Rules::of_prg(backend, shape.seed_len(), &Self::iv(backend, shape, salt), tweak)
+            Rules::of_prg(backend, shape.seed_len(), &Self::iv(shape, salt), tweak)
         };
         Self::from_recipe(Backend::detect(), shape, Recipe { commitment_seeds: 2, rules })
     }
@@ -49,8 +49,8 @@ impl Ggm {
 
     /// The IV of [`Self::new`]'s PRG, whose tweaks from 2^31 on it leaves unused.
     #[doc(hidden)]
-    pub fn iv(backend: Backend, shape: Shape, salt: &Salt) -> [u8; 16] {
-        salted_iv(backend, shape.seed_len(), salt, b"mpcith ggm 1")
+    pub fn iv(shape: Shape, salt: &Salt) -> [u8; 16] {
+        salted_iv(shape.seed_len(), salt, b"mpcith ggm 1")
     }
 
     fn forest(&self, salt: &Salt) -> Forest {

@@ -16,8 +16,7 @@
 use alloc::{boxed::Box, collections::BTreeSet, vec, vec::Vec};
 use core::fmt;
 
-use mpcith_field::Backend;
-use mpcith_symmetric::keccak::{Mode, Sponge};
+use mpcith_symmetric::keccak::{Mode, SingleHash};
 
 use crate::commitment::{Decommitment, VectorCommitment};
 use crate::leaves::{Batches, Leaves};
@@ -81,7 +80,7 @@ impl<'a> Case<'a> {
         seed: u64,
     ) -> Result<Self, Violation> {
         let shape = commitment.shape();
-        let mut coins = Sponge::new(Backend::detect(), Mode::SHAKE128);
+        let mut coins = SingleHash::new(Mode::SHAKE128);
         let roots = coins.absorb(&seed.to_le_bytes()).to_vec(commitment.roots_len());
         let mut choices = shape.samples().skip(seed as usize % 256).take(Self::TRIES);
         let hidden = choices.find(|hidden| commitment.fits(hidden));

@@ -3,8 +3,7 @@
 use alloc::{vec, vec::Vec};
 use core::ops::{Deref, Range};
 
-use mpcith_field::Backend;
-use mpcith_symmetric::keccak::{Mode, Sponge};
+use mpcith_symmetric::keccak::{Mode, SingleHash};
 
 use crate::Error;
 
@@ -93,7 +92,7 @@ impl Shape {
     /// Uniform choices of hidden leaves, always the same ones, for estimating how many fit.
     #[doc(hidden)]
     pub fn samples(self) -> impl Iterator<Item = Hidden> {
-        let mut stream = Sponge::new(Backend::detect(), Mode::SHAKE128).reader();
+        let mut stream = SingleHash::new(Mode::SHAKE128).reader();
         let mut words = vec![[0; 2]; self.vectors];
         core::iter::repeat_with(move || {
             stream.read(words.as_flattened_mut());

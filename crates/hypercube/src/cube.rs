@@ -1,7 +1,7 @@
 //! The shape of a proof, and the security that follows from it.
 
 use mpcith_commit::{Hidden, Shape};
-use mpcith_symmetric::keccak::Reader;
+use mpcith_symmetric::keccak::SingleReader;
 
 /// τ repetitions of a hypercube with N^D leaves. Digit `k` of a leaf's index in base N, counted
 /// from the lowest, is its main party along axis `k`.
@@ -66,7 +66,7 @@ impl Cube {
     }
 
     /// A leaf for each repetition, from little-endian words of `word_len` bytes, from 4 to 8.
-    pub fn draw_leaves(self, mut stream: Reader, word_len: usize) -> Hidden {
+    pub fn draw_leaves(self, mut stream: SingleReader, word_len: usize) -> Hidden {
         let draw = |_| {
             let mut word = [0; 8];
             stream.read(&mut word[..word_len]);

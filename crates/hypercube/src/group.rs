@@ -3,7 +3,7 @@
 use mpcith_field::fold::Addition;
 use mpcith_field::small::{Gf251, SIFT_SLACK, keep_below_251};
 use mpcith_field::{Backend, Secret, ct};
-use mpcith_symmetric::keccak::{Mode, Output, Part, Reader, Sponge};
+use mpcith_symmetric::keccak::{Mode, Output, Part, SingleReader, Sponge};
 
 /// The most bytes of one stream that are sifted at a time.
 const PIECE: usize = 4096;
@@ -42,7 +42,7 @@ impl Group {
     }
 
     /// Fills `out` with the stream's next elements, and leaves it just past the last of them.
-    pub fn sample(self, backend: Backend, stream: &mut Reader, mut out: &mut [u8]) {
+    pub fn sample(self, backend: Backend, stream: &mut SingleReader, mut out: &mut [u8]) {
         if self == Self::Xor {
             return stream.read(out);
         }

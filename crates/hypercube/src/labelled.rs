@@ -7,7 +7,7 @@ use alloc::{boxed::Box, sync::Arc, vec, vec::Vec};
 
 use mpcith_commit::{Batch, Hidden, Salt, VectorCommitment};
 use mpcith_field::Backend;
-use mpcith_symmetric::keccak::{Mode, Output, Part, Sponge};
+use mpcith_symmetric::keccak::{Mode, Output, Part, SingleHash, Sponge};
 use mpcith_symmetric::prg::{Counter, Prg};
 
 use crate::aggregate::TOGETHER;
@@ -59,8 +59,7 @@ pub struct Labelled {
     group: Group,
     challenge_len: usize,
     digest_len: usize,
-    /// It has absorbed the tag.
-    tagged: Sponge,
+    tag: Vec<u8>,
     commitment: Box<dyn VectorCommitment>,
     tree_salt: Salt,
     prg: Prg,
@@ -82,25 +81,26 @@ impl Labelled {
         let salt = salt.as_bytes();
         let (sharing, seed_len) = (protocol.sharing(), salt.len() / 2);
         assert!(seed_len <= MAX_SEED_LEN);
-        let mut tagged = Sponge::new(backend, Mode::shake(seed_len));
-        let (mut hash, mut tag) = (tagged.clone(), vec![0; salt.len()]);
+        let mut hash = SingleHash::new(Mode::shake(seed_len));
         hash.absorb(b"mpcith hypercube").absorb(&[Self::VERSION]);
         for field in [purpose.as_bytes(), scheme.as_bytes(), public_key, context, salt] {
             hash.absorb_framed(&[field]);
         }
-        hash.finish(&mut tag);
-        let mut iv = [0; 16];
-        tagged.absorb(&tag).clone().absorb(&[Domain::Shares as u8]).finish(&mut iv);
+        let (tag, mut iv) = (hash.to_vec(salt.len()), [0; 16]);
+        SingleHash::new(Mode::shake(seed_len))
+            .absorb(&tag)
+            .absorb(&[Domain::Shares as u8])
+            .finish(&mut iv);
         let format = Self {
             backend,
             cube,
             group: sharing.group,
             challenge_len: sharing.challenge_len,
             digest_len: salt.len(),
-            tagged,
             commitment,
             tree_salt: Salt::new(&[&tag[..], &[Domain::Trees as u8]].concat()),
             prg: Prg::new(backend, seed_len, Counter::Tweaked, &iv, sharing.share_len),
+            tag,
         };
         let hashes = Arc::new(format);
         (hashes.clone(), Session { backend, cube, protocol, format: hashes })
@@ -138,9 +138,16 @@ impl Labelled {
         self.cube.draw_leaves(stream, size_of::<u32>())
     }
 
-    fn hash(&self, domain: Domain) -> Sponge {
-        let mut hash = self.tagged.clone();
-        hash.absorb(&[domain as u8]);
+    fn hash(&self, domain: Domain) -> SingleHash {
+        let mut hash = SingleHash::new(Mode::shake(self.digest_len / 2));
+        hash.absorb(&self.tag).absorb(&[domain as u8]);
+        hash
+    }
+
+    /// [`Self::hash`] as the start of many messages.
+    fn hashes(&self, domain: Domain) -> Sponge {
+        let mut hash = Sponge::new(self.backend, Mode::shake(self.digest_len / 2));
+        hash.absorb(&self.tag).absorb(&[domain as u8]);
         hash
     }
 
@@ -151,7 +158,7 @@ impl Labelled {
             Part::pieces(leaves.as_flattened(), size_of::<LeafAddress>()),
             Part::pieces(bytes, bytes.len() / leaves.len()),
         ];
-        self.hash(domain).finish_many(&parts, Output::pieces(&mut digests, self.digest_len));
+        self.hashes(domain).finish_many(&parts, Output::pieces(&mut digests, self.digest_len));
         digests
     }
 }
@@ -183,7 +190,7 @@ impl Format for Labelled {
         self.group.sample_many(
             self.backend,
             Mode::shake(seed_len),
-            &self.hash(Domain::Shares),
+            &self.hashes(Domain::Shares),
             &parts,
             shares,
         );
@@ -196,7 +203,7 @@ impl Format for Labelled {
     }
 
     fn repetition_hash(&self, repetition: usize) -> Option<Sponge> {
-        let mut hash = self.hash(Domain::Repetition);
+        let mut hash = self.hashes(Domain::Repetition);
         hash.absorb(&address(repetition, 0));
         Some(hash)
     }

@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 use core::ops::Deref;
 
 use mpcith_field::{Secret, ct};
-use mpcith_symmetric::keccak::Sponge;
+use mpcith_symmetric::keccak::SingleHash;
 
 macro_rules! byte_strings {
     ($($(#[$attribute:meta])* $name:ident($bytes:ty);)*) => {$(
@@ -47,19 +47,19 @@ byte_strings! {
 
 impl FirstDigest {
     /// The first `len` bytes of `hash`, which are public from here on.
-    pub fn squeeze(hash: &Sponge, len: usize) -> Self {
+    pub fn squeeze(hash: &SingleHash, len: usize) -> Self {
         Self(publish(hash, len))
     }
 }
 
 impl SecondDigest {
     /// The first `len` bytes of `hash`, which are public from here on.
-    pub fn squeeze(hash: &Sponge, len: usize) -> Self {
+    pub fn squeeze(hash: &SingleHash, len: usize) -> Self {
         Self(publish(hash, len))
     }
 }
 
-fn publish(hash: &Sponge, len: usize) -> Vec<u8> {
+fn publish(hash: &SingleHash, len: usize) -> Vec<u8> {
     let digest = hash.to_vec(len);
     ct::declassify_slice(&digest, "the verifier is sent the digest, or recomputes it");
     digest

@@ -37,7 +37,11 @@ pub(crate) fn for_signing(
 }
 
 /// With no message to tell two calls apart, a counter and the process do.
-pub(crate) fn for_precomputation(scheme: Scheme, secret_key: &[u8], entropy: &[u8]) -> SingleReader {
+pub(crate) fn for_precomputation(
+    scheme: Scheme,
+    secret_key: &[u8],
+    entropy: &[u8],
+) -> SingleReader {
     #[cfg(not(target_has_atomic = "64"))]
     use core::sync::atomic::AtomicU32 as Counter;
     #[cfg(target_has_atomic = "64")]

@@ -56,7 +56,8 @@ impl<P: SchemeChoice> VerifyingKey<P> {
     /// A hash of the key and its scheme.
     pub fn fingerprint(&self) -> Fingerprint {
         let mut hash = [0; 32];
-        coins::derive("mpcith v1 fingerprint", self.scheme, &[&[self.as_bytes()]]).read(&mut hash);
+        coins::derive("mpcith v1 fingerprint", self.scheme.name(), &[&[self.as_bytes()]])
+            .read(&mut hash);
         Fingerprint(hash)
     }
 

@@ -8,7 +8,7 @@ use alloc::boxed::Box;
 use core::cell::Cell;
 
 use mpcith_field::gf2::Field;
-use mpcith_symmetric::keccak::{Mode, Sponge};
+use mpcith_symmetric::keccak::{Mode, SingleHash};
 
 use crate::statement::{Constraints, Sink, Statement};
 use crate::values::{DIGEST_LEN, Expression, Role, Values};
@@ -30,7 +30,7 @@ pub struct Description {
 
 /// Describes the constraints of one traced run, and passes them on.
 struct Describer {
-    sponge: Sponge,
+    hash: SingleHash,
     /// All but the digest is up to date.
     description: Description,
     next: Box<dyn Sink>,
@@ -47,9 +47,9 @@ impl Describer {
         next_degree: usize,
     ) -> (Description, Box<dyn Sink>) {
         let (field, witness_len) = (witness.field, witness.len() / 8);
-        let mut sponge = Sponge::new(field.backend(), Mode::SHAKE256);
-        sponge.absorb(b"mpcith statement 1").absorb(&[field.size() as u8]);
-        sponge.absorb(&(witness_len as u64).to_le_bytes());
+        let mut hash = SingleHash::new(Mode::SHAKE256);
+        hash.absorb(b"mpcith statement 1").absorb(&[field.size() as u8]);
+        hash.absorb(&(witness_len as u64).to_le_bytes());
         let description = Description {
             witness_len,
             digest: [0; DIGEST_LEN],
@@ -57,10 +57,10 @@ impl Describer {
             constraints: 0,
             involves_witness: false,
         };
-        let start = Self { sponge, description, next, next_degree };
-        let Self { sponge, mut description, next, .. } =
+        let start = Self { hash, description, next, next_degree };
+        let Self { hash, mut description, next, .. } =
             Constraints::collect(statement, &witness.traced_as_witness(), start);
-        sponge.finish(&mut description.digest);
+        hash.finish(&mut description.digest);
         (description, next)
     }
 }
@@ -76,7 +76,7 @@ impl Sink for Describer {
         let so_far = &mut self.description;
         so_far.degree = so_far.degree.max(constraints.degree());
         if let Some(Expression { digest, involves_witness, .. }) = constraints.expression() {
-            self.sponge.absorb(digest);
+            self.hash.absorb(digest);
             so_far.constraints = so_far.constraints.saturating_add(constraints.len());
             so_far.involves_witness |= involves_witness;
         }

@@ -161,7 +161,9 @@ impl fmt::Display for Error {
             Self::StatementChanged => f.write_str(
                 "the statement changed between two of its runs; it must do the same each time",
             ),
-            Self::OverLevel => f.write_str("the vectors' depths add up to more bits than a seed has"),
+            Self::OverLevel => {
+                f.write_str("the vectors' depths add up to more bits than a seed has")
+            }
             Self::BrokenCommitment => f.write_str("the vector commitment does not keep its laws"),
         }
     }

@@ -15,12 +15,12 @@ mod columns;
 mod correlation;
 mod describe;
 mod error;
-mod proof_system;
-mod protocol;
 #[doc(hidden)]
 pub mod grinding;
 #[doc(hidden)]
 pub mod messages;
+mod proof_system;
+mod protocol;
 #[doc(hidden)]
 pub mod quicksilver;
 mod statement;

@@ -110,11 +110,17 @@ impl ProofSystem {
     ///
     /// # Panics
     /// If [`Statement::constrain`] does; never because of the proof's bytes.
-    pub fn verify(&self, statement: &dyn Statement, context: &[u8], proof: &[u8]) -> Result<(), Error> {
+    pub fn verify(
+        &self,
+        statement: &dyn Statement,
+        context: &[u8],
+        proof: &[u8],
+    ) -> Result<(), Error> {
         let admitted = Admitted::new(self.field, statement)?;
         admitted.run(|statement| {
-            self.protocol_of(&admitted, context)
-                .verify(proof, |w, challenge| zk_hash::batch(statement, w, admitted.degree, challenge))
+            self.protocol_of(&admitted, context).verify(proof, |w, challenge| {
+                zk_hash::batch(statement, w, admitted.degree, challenge)
+            })
         })?
     }
 
@@ -144,9 +150,11 @@ impl ProofSystem {
         entropy: &[u8],
     ) -> Result<Vec<u8>, Error> {
         admitted.run(|statement| {
-            self.protocol_of(admitted, context).prove(&Witness(witness.into()), entropy, |w, challenge| {
-                zk_hash::batch(statement, w, admitted.degree, challenge)
-            })
+            self.protocol_of(admitted, context).prove(
+                &Witness(witness.into()),
+                entropy,
+                |w, challenge| zk_hash::batch(statement, w, admitted.degree, challenge),
+            )
         })?
     }
 }
@@ -160,6 +168,8 @@ pub(crate) fn entropy<R: TryCryptoRng + ?Sized>(rng: &mut R) -> Result<Secret, E
 
 impl fmt::Debug for ProofSystem {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("ProofSystem").field("shape", &self.commitment.shape()).finish_non_exhaustive()
+        f.debug_struct("ProofSystem")
+            .field("shape", &self.commitment.shape())
+            .finish_non_exhaustive()
     }
 }

@@ -3,7 +3,7 @@
 use alloc::boxed::Box;
 
 use mpcith_field::Backend;
-use mpcith_symmetric::keccak::{Mode, Sponge};
+use mpcith_symmetric::keccak::{Mode, SingleHash};
 use mpcith_symmetric::prg::{Counter, Prg};
 
 use super::place::Place;
@@ -84,11 +84,8 @@ impl Rules {
 }
 
 /// The IV of a commitment of our own: 16 bytes of SHAKE of the salt and then a label.
-pub(crate) fn salted_iv(backend: Backend, seed_len: usize, salt: &Salt, label: &[u8]) -> [u8; 16] {
+pub(crate) fn salted_iv(seed_len: usize, salt: &Salt, label: &[u8]) -> [u8; 16] {
     let mut iv = [0; 16];
-    Sponge::new(backend, Mode::shake(seed_len))
-        .absorb(salt.as_bytes())
-        .absorb(label)
-        .finish(&mut iv);
+    SingleHash::new(Mode::shake(seed_len)).absorb(salt.as_bytes()).absorb(label).finish(&mut iv);
     iv
 }

@@ -30,7 +30,8 @@ impl<F: OneWayFunction> SigningKey<F> {
     /// # Errors
     /// If `rng` fails, or the function takes none of 65,536 candidates.
     pub fn try_generate<R: TryCryptoRng + ?Sized>(rng: &mut R) -> Result<Self, Error> {
-        let mut coins = coins::derive("mpcith v1 custom keygen", F::NAME, &[&[&coins::entropy(rng)?]]);
+        let mut coins =
+            coins::derive("mpcith v1 custom keygen", F::NAME, &[&[&coins::entropy(rng)?]]);
         let mut candidate = Secret::zeroed(F::SECRET_KEY_LEN);
         let draw = |_| {
             coins.read(&mut candidate);
@@ -57,7 +58,8 @@ impl<F: OneWayFunction> SigningKey<F> {
 
     fn sign_hedged(&self, message: &[u8], entropy: &[u8]) -> signature::Result<Signature<F>> {
         let (Public { statement, engine, .. }, mu) = (&*self.public.0, self.public.mu(message));
-        let coins = coins::derive("mpcith v1 custom sign", F::NAME, &[&[&self.bytes], &[&mu], &[entropy]]);
+        let coins =
+            coins::derive("mpcith v1 custom sign", F::NAME, &[&[&self.bytes], &[&mu], &[entropy]]);
         let proof = engine.sign(statement, &self.witness, &mu, &mut Derived(coins))?;
         Ok(Signature(proof, PhantomData))
     }
@@ -124,7 +126,8 @@ impl<F: OneWayFunction> VerifyingKey<F> {
     /// The context of the proof: a hash of the name, the key and the message.
     fn mu(&self, message: &[u8]) -> [u8; 64] {
         let mut mu = [0; 64];
-        coins::derive("mpcith v1 custom message", F::NAME, &[&[self.as_bytes()], &[message]]).read(&mut mu);
+        coins::derive("mpcith v1 custom message", F::NAME, &[&[self.as_bytes()], &[message]])
+            .read(&mut mu);
         mu
     }
 }

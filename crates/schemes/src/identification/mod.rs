@@ -53,7 +53,7 @@ use mpcith_hypercube::{
     AfterRound1, AfterRound3, ChallengeSeed, Cube, FirstDigest, Label, Labelled, Response,
     ResponseLens, SecondDigest, Session,
 };
-use mpcith_symmetric::keccak::Reader;
+use mpcith_symmetric::keccak::SingleReader;
 use signature::rand_core::TryCryptoRng;
 use zeroize::ZeroizeOnDrop;
 
@@ -111,8 +111,12 @@ fn verifier_coins<R: TryCryptoRng + ?Sized>(
     scheme: Scheme,
     answered: &[u8],
     rng: &mut R,
-) -> Result<Reader, Error> {
-    Ok(coins::derive("mpcith v1 challenge", scheme, &[&[answered], &[&coins::entropy(rng)?]]))
+) -> Result<SingleReader, Error> {
+    Ok(coins::derive(
+        "mpcith v1 challenge",
+        scheme.name(),
+        &[&[answered], &[&coins::entropy(rng)?]],
+    ))
 }
 
 /// A prover who has sent message 1. It is as secret as its key, and is wiped on drop.

@@ -66,7 +66,8 @@ pub use mpcith_field::gf2::Element;
 /// ```
 #[doc(inline)]
 pub use mpcith_field::gf2::Field;
-use mpcith_symmetric::keccak::{Mode, Sponge};
+use mpcith_symmetric::keccak::{Mode, SingleHash};
+use mpcith_voleith::Admitted;
 /// The second argument of [`Statement::constrain`].
 ///
 /// ```
@@ -96,7 +97,6 @@ pub use mpcith_voleith::Statement;
 #[doc(inline)]
 pub use mpcith_voleith::Values;
 use mpcith_voleith::messages::Witness;
-use mpcith_voleith::Admitted;
 #[doc(inline)]
 pub use mpcith_voleith::{Error, MAX_CONSTRAINTS, MAX_DEGREE, MAX_WITNESS_LEN};
 pub use parameters::{Commitment, Level, Parameters};
@@ -188,7 +188,7 @@ impl Parameters {
     /// What takes the place of FAEST's hash of the public key and the message.
     fn mu(&self, statement: &Admitted, context: &[u8]) -> Mu {
         let mut mu = vec![0; 2 * self.field().size()];
-        Sponge::new(self.field().backend(), Mode::SHAKE256)
+        SingleHash::new(Mode::SHAKE256)
             .absorb(b"mpcith proof")
             .absorb(&self.header())
             .absorb(statement.digest())

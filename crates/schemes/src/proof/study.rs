@@ -4,9 +4,9 @@ use alloc::{sync::Arc, vec::Vec};
 
 use mpcith_commit::Bavc;
 use mpcith_field::Secret;
-use mpcith_symmetric::keccak::{Mode, Sponge};
-pub use mpcith_voleith::grinding::SAMPLES;
+use mpcith_symmetric::keccak::{Mode, SingleHash};
 use mpcith_voleith::Admitted;
+pub use mpcith_voleith::grinding::SAMPLES;
 use mpcith_voleith::messages::Witness;
 
 use super::parameters::HEADER_LEN;
@@ -92,7 +92,7 @@ impl Workload {
     /// The statement of a registered VOLE-in-the-Head set, for a key that everyone knows.
     pub fn of(scheme: Scheme) -> Option<Self> {
         let parts = Parts::of(scheme)?;
-        let mut coins = Sponge::new(scheme.backend(), Mode::SHAKE128).reader();
+        let mut coins = SingleHash::new(Mode::SHAKE128).reader();
         let (statement, witness) = parts.instance(scheme.backend(), &mut |out| coins.read(out));
         Some(Self { statement, witness, degree: parts.function.dimensions().degree })
     }

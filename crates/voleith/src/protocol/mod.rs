@@ -7,7 +7,7 @@ use mpcith_commit::{Digest, Opening, Roots, Salt, VectorCommitment};
 use mpcith_field::bits::array;
 use mpcith_field::gf2::Field;
 use mpcith_field::{ct, expect_heap};
-use mpcith_symmetric::keccak::{Mode, Sponge};
+use mpcith_symmetric::keccak::{Mode, SingleHash, Sponge};
 use mpcith_symmetric::prg::{self, Prg};
 
 use crate::correlation::{Correlation, Party};
@@ -58,8 +58,8 @@ pub struct Protocol<'a> {
     field: Field,
     witness_len: usize,
     degree: usize,
-    /// It has absorbed the *tag*, which binds the format, the commitment's sizes and the claim.
-    tagged: Sponge,
+    /// The start of every hash: a hash of the format, the commitment's sizes and the claim.
+    tag: Vec<u8>,
 }
 
 impl Protocol<'_> {
@@ -79,13 +79,16 @@ impl Protocol<'_> {
         let roots = Roots::filled(self.commitment.roots_len(), |roots| coins.read(roots));
 
         let vole = self.vole(&nonce);
-        let (com, committed) = Digest::compute(field.backend(), shape, &vole.salt, |h| vole.commit(roots, h));
-        let CommittedVole { decom, corrections, columns } = committed.or(Err(Error::BrokenCommitment))?;
+        let (com, committed) =
+            Digest::compute(field.backend(), shape, &vole.salt, |h| vole.commit(roots, h));
+        let CommittedVole { decom, corrections, columns } =
+            committed.or(Err(Error::BrokenCommitment))?;
         ct::declassify_slice(com.as_bytes(), "the verifier recomputes the commitment");
         let chall1 = self.check_challenge(&com, &corrections);
 
         let prover = Party::Prover { values: columns.u() };
-        let correlation = Correlation::from_rows(field, prover, &columns, self.witness_len, self.degree - 1);
+        let correlation =
+            Correlation::from_rows(field, prover, &columns, self.witness_len, self.degree - 1);
         let d = MaskedWitness::new(witness, columns.u());
         let (u_tilde, v_tilde) = self.vole_hash().respond(columns, &chall1);
         let chall2 = self.batch_challenge(&chall1, &u_tilde, &v_tilde, &d);
@@ -110,7 +113,11 @@ impl Protocol<'_> {
         ];
         let proof = fields.concat();
         ct::declassify_slice(&proof, "the opening is in the proof");
-        if fields.map(<[u8]>::len) == self.lengths() { Ok(proof) } else { Err(Error::BrokenCommitment) }
+        if fields.map(<[u8]>::len) == self.lengths() {
+            Ok(proof)
+        } else {
+            Err(Error::BrokenCommitment)
+        }
     }
 
     /// Checks a proof, which may have any length. `batch` is as for [`Self::prove`].
@@ -129,7 +136,8 @@ impl Protocol<'_> {
         let (corrections, u_tilde) = (Corrections(c.into()), ValuesHash(u_tilde.into()));
         let (d, sent) = (MaskedWitness(d.into()), Coefficients(a_tilde.into()));
         let opening = Opening { commitments: commitments.into(), nodes: nodes.into() };
-        let (chall3, counter) = (LastChallenge(chall3.into()), Counter(u32::from_le_bytes(*array(counter, 0))));
+        let (chall3, counter) =
+            (LastChallenge(chall3.into()), Counter(u32::from_le_bytes(*array(counter, 0))));
         if !ZeroBits::are_zero(shape, &chall3.0) {
             return Err(Error::InvalidProof);
         }
@@ -143,7 +151,8 @@ impl Protocol<'_> {
         let chall1 = self.check_challenge(&com, &corrections);
 
         let verifier = Party::Verifier { delta: field.decode(&chall3.0) };
-        let correlation = Correlation::from_rows(field, verifier, &columns, self.witness_len, self.degree - 1);
+        let correlation =
+            Correlation::from_rows(field, verifier, &columns, self.witness_len, self.degree - 1);
         let v_tilde = self.vole_hash().recompute(columns, &chall1, &u_tilde, &chall3);
         let chall2 = self.batch_challenge(&chall1, &u_tilde, &v_tilde, &d);
 
@@ -164,13 +173,11 @@ impl<'a> Protocol<'a> {
         let sizes = [field.size(), shape.vectors(), shape.bits(), leaf, nodes, witness_len, degree];
         let sizes = sizes.map(|size| (size as u64).to_le_bytes());
 
-        let mut tagged = Sponge::new(field.backend(), Mode::shake(field.size()));
-        let mut hash = tagged.clone();
+        let mut hash = SingleHash::new(Mode::shake(field.size()));
         for part in [b"mpcith voleith", &[VERSION][..], sizes.as_flattened(), digest, context] {
             hash.absorb_framed(&[part]);
         }
-        tagged.absorb(&hash.to_vec(2 * field.size()));
-        Self { commitment, field, witness_len, degree, tagged }
+        Self { commitment, field, witness_len, degree, tag: hash.to_vec(2 * field.size()) }
     }
 
     /// The bytes of every proof.
@@ -202,7 +209,8 @@ impl<'a> Protocol<'a> {
     fn vole(&self, nonce: &[u8]) -> Vole<'a> {
         let (size, stream_len) = (self.field.size(), self.vole_hash().stream_len());
         let iv = self.hash(&[nonce], Domain::Streams).to_vec(16);
-        let prg = Prg::new(self.field.backend(), size, prg::Counter::Tweaked, array(&iv, 0), stream_len);
+        let prg =
+            Prg::new(self.field.backend(), size, prg::Counter::Tweaked, array(&iv, 0), stream_len);
         let vectors = 0..self.commitment.shape().vectors() as u32;
         Vole {
             commitment: self.commitment,
@@ -231,14 +239,14 @@ impl<'a> Protocol<'a> {
     }
 
     fn last_challenge(&self, chall2: &BatchChallenge, a_tilde: &Coefficients) -> ZeroBits {
-        let mut prefix = self.tagged.clone();
-        prefix.absorb_all(&[&chall2.0, &a_tilde.0]);
+        let mut prefix = Sponge::new(self.field.backend(), Mode::shake(self.field.size()));
+        prefix.absorb_all(&[&self.tag, &chall2.0, &a_tilde.0]);
         ZeroBits { prefix, domain: Domain::LastChallenge as u8, shape: self.commitment.shape() }
     }
 
-    fn hash(&self, parts: &[&[u8]], domain: Domain) -> Sponge {
-        let mut hash = self.tagged.clone();
-        hash.absorb_all(parts).absorb(&[domain as u8]);
+    fn hash(&self, parts: &[&[u8]], domain: Domain) -> SingleHash {
+        let mut hash = SingleHash::new(Mode::shake(self.field.size()));
+        hash.absorb(&self.tag).absorb_all(parts).absorb(&[domain as u8]);
         hash
     }
 }

@@ -88,23 +88,38 @@ fn every_field_is_bound() {
 fn prove_with_guess(protocol: &Protocol, guess: Option<usize>) -> Vec<u8> {
     let (field, nonce, witness) = (protocol.field, [0; NONCE_LEN], Witness([0; 4][..].into()));
     let (vole, roots) = (protocol.vole(&nonce), Roots::filled(62 * 16, |roots| roots.fill(1)));
-    let (com, committed) = Digest::compute(field.backend(), shape(), &vole.salt, |h| vole.commit(roots, h));
+    let (com, committed) =
+        Digest::compute(field.backend(), shape(), &vole.salt, |h| vole.commit(roots, h));
     let CommittedVole { decom, corrections, mut columns } = committed.unwrap();
     let u = columns.u().to_vec();
     guess.into_iter().for_each(|column| columns.column_mut(column).copy_from_slice(&u));
 
     let chall1 = protocol.check_challenge(&com, &corrections);
     let d = MaskedWitness::new(&witness, &u);
-    let (w, masks) = Correlation::from_rows(field, Party::Prover { values: &u }, &columns, 4, 1).commit_to(&d, 2);
+    let (w, masks) = Correlation::from_rows(field, Party::Prover { values: &u }, &columns, 4, 1)
+        .commit_to(&d, 2);
     let (u_tilde, v_tilde) = protocol.vole_hash().respond(columns, &chall1);
     let chall2 = protocol.batch_challenge(&chall1, &u_tilde, &v_tilde, &d);
     let a_tilde = quicksilver::prove(batch(&w, &chall2), &masks);
     let work = protocol.last_challenge(&chall2, &a_tilde);
     let mut tries = (0_u32..).map(|n| (n.to_le_bytes(), work.challenge(Some(Counter(n)))));
-    let as_guessed = |chall3: &LastChallenge| (124..128).all(|bit| chall3.is_set(bit) == (guess == Some(bit)));
+    let as_guessed =
+        |chall3: &LastChallenge| (124..128).all(|bit| chall3.is_set(bit) == (guess == Some(bit)));
     let (counter, chall3) = tries.find(|(_, chall3)| as_guessed(chall3)).unwrap();
     let (Opening { commitments, nodes }, _) = decom.open(&chall3.hidden(shape())).unwrap();
-    [&[VERSION][..], &nonce, &corrections.0, &u_tilde.0, &d.0, &a_tilde.0[16..], &commitments, &nodes, &chall3.0, &counter].concat()
+    [
+        &[VERSION][..],
+        &nonce,
+        &corrections.0,
+        &u_tilde.0,
+        &d.0,
+        &a_tilde.0[16..],
+        &commitments,
+        &nodes,
+        &chall3.0,
+        &counter,
+    ]
+    .concat()
 }
 
 #[test]

@@ -9,7 +9,7 @@
 use alloc::{boxed::Box, sync::Arc};
 
 use mpcith_field::gf2::Field;
-use mpcith_symmetric::keccak::{Mode, Sponge};
+use mpcith_symmetric::keccak::{Mode, SingleHash};
 
 use super::{Role, Values};
 
@@ -71,18 +71,18 @@ impl Operation<'_> {
             Self::Transform { matrix, width } => ("transform", &[width], matrix),
             Self::Gadget { name } => (name, &[], &[]),
         };
-        let mut sponge = Sponge::new(field.backend(), Mode::SHAKE256);
+        let mut hash = SingleHash::new(Mode::SHAKE256);
         let lengths = [name.len(), inputs.len(), numbers.len(), data.len(), len];
         for &number in lengths.iter().chain(numbers) {
-            sponge.absorb(&(number as u64).to_le_bytes());
+            hash.absorb(&(number as u64).to_le_bytes());
         }
         let mut involves_witness = false;
         for input in inputs.iter().filter_map(|input| input.expression()) {
-            sponge.absorb(&input.digest);
+            hash.absorb(&input.digest);
             involves_witness |= input.involves_witness && len > 0;
         }
         let mut digest = [0; DIGEST_LEN];
-        sponge.absorb(name.as_bytes()).absorb(data).finish(&mut digest);
+        hash.absorb(name.as_bytes()).absorb(data).finish(&mut digest);
         Box::new(Expression { run: run.clone(), digest, involves_witness })
     }
 }

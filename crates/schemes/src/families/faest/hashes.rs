@@ -5,7 +5,7 @@ use alloc::{vec, vec::Vec};
 use mpcith_commit::Shape;
 use mpcith_field::bits::array;
 use mpcith_field::{Backend, Secret, ct};
-use mpcith_symmetric::keccak::{Mode, Sponge, absorb_each, finish_each};
+use mpcith_symmetric::keccak::{Mode, SingleHash, Sponge, absorb_each, finish_each};
 use mpcith_voleith::grinding::ZeroBits;
 use mpcith_voleith::messages::{
     BatchChallenge, CheckChallenge, Coefficients, Corrections, MaskedWitness, TagsHash, ValuesHash,
@@ -118,7 +118,7 @@ impl Hashes<'_> {
     /// gives to the hash of each vector.
     pub fn com<T>(&self, iv: &Iv, absorb: impl FnOnce(&mut [Sponge]) -> T) -> (Com, T) {
         let salt: &[u8] = if self.transcript == Transcript::HalfTree { &iv.0 } else { &[] };
-        let mut hashes = vec![self.start(&[salt]); self.shape.vectors()];
+        let mut hashes = vec![self.start_many(&[salt]); self.shape.vectors()];
         let result = absorb(&mut hashes);
         absorb_each(&mut hashes, &vec![Domain::Digest as u8; self.shape.vectors()]);
         let mut h = vec![0; self.shape.vectors() * self.digest_len()];
@@ -157,7 +157,7 @@ impl Hashes<'_> {
         let (a0, rest) = a_tilde.0.split_at(self.shape.seed_len());
         let [first, second] = if self.transcript.follows_v1() { [rest, a0] } else { [a0, rest] };
         ZeroBits {
-            prefix: self.start(&[&chall2.0, first, second]),
+            prefix: self.start_many(&[&chall2.0, first, second]),
             domain: self.challenge_domain(Domain::Chall3) as u8,
             shape: self.shape,
         }
@@ -179,7 +179,14 @@ impl Hashes<'_> {
         2 * self.shape.seed_len()
     }
 
-    fn start(&self, parts: &[&[u8]]) -> Sponge {
+    fn start(&self, parts: &[&[u8]]) -> SingleHash {
+        let mut hash = SingleHash::new(Mode::shake(self.shape.seed_len()));
+        hash.absorb_all(parts);
+        hash
+    }
+
+    /// [`Self::start`] for hashes that go on side by side.
+    fn start_many(&self, parts: &[&[u8]]) -> Sponge {
         let mut hash = Sponge::new(self.backend, Mode::shake(self.shape.seed_len()));
         hash.absorb_all(parts);
         hash

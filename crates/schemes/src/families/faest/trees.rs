@@ -7,7 +7,7 @@ use mpcith_commit::{Bavc, Ggm, HalfTree, Roots, Salt, Shape, VectorCommitment};
 use mpcith_field::bits::take_column;
 use mpcith_field::gf2::leaf_hash;
 use mpcith_field::{Backend, Secret};
-use mpcith_symmetric::keccak::{Mode, Sponge, hash_seeds};
+use mpcith_symmetric::keccak::{Mode, SingleHash, hash_seeds};
 use mpcith_symmetric::prg::{Counter, Prg};
 
 use super::hashes::Domain;
@@ -96,7 +96,7 @@ impl Trees {
             t_open: None,
             build: |backend, trees| Box::new(Ggm::new(trees.shape).with_backend(backend)),
             stream_prgs: |backend, shape, iv, len| {
-                v2_streams(backend, shape, &Iv(Ggm::iv(backend, shape, &iv.salt())), len)
+                v2_streams(backend, shape, &Iv(Ggm::iv(shape, &iv.salt())), len)
             },
         }
     }
@@ -212,7 +212,7 @@ impl UniversalLeaf {
     /// BAVC.Commit (v2.0, Fig. 5.4), lines 2, 7 and 11, with so many keys.
     fn rules(backend: Backend, shape: Shape, salt: &Salt, keys: usize) -> Rules {
         let (Iv(iv), seed_len) = (Iv::of(salt), shape.seed_len());
-        let mut h0 = Sponge::new(backend, Mode::shake(seed_len));
+        let mut h0 = SingleHash::new(Mode::shake(seed_len));
         let uhash = h0.absorb(&iv).absorb(&[Domain::Leaves as u8]).to_vec(keys * 3 * seed_len);
         let prg = Prg::new(backend, seed_len, Counter::Tweaked, &iv, 4 * seed_len)
             .with_tweak(shape.leaves() as u32 - 1);

@@ -7,7 +7,7 @@ use mpcith_commit::{
     VectorCommitment,
 };
 use mpcith_hypercube::{Cube, Label, Labelled, Response, Witness};
-use mpcith_symmetric::keccak::{Mode, Sponge};
+use mpcith_symmetric::keccak::{Mode, SingleHash};
 
 use super::Private;
 use super::tests::{key_of, stream};
@@ -32,7 +32,7 @@ fn place(vector: usize, index: usize, len: usize) -> core::ops::Range<usize> {
 impl Listed {
     fn new(seeds: &[u8], salt: &Salt) -> Self {
         let commit = |seed| {
-            let mut hash = Sponge::new(Backend::detect(), Mode::SHAKE128);
+            let mut hash = SingleHash::new(Mode::SHAKE128);
             hash.absorb(salt.as_bytes()).absorb(seed).to_vec(COMMITMENT_LEN)
         };
         Self(seeds.into(), seeds.chunks(SEED_LEN).flat_map(commit).collect())

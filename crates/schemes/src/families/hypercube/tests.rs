@@ -4,7 +4,7 @@ use alloc::{boxed::Box, sync::Arc, vec, vec::Vec};
 
 use mpcith_commit::{Ggm, HalfTree, Hidden, Roots, Salt, VectorCommitment};
 use mpcith_hypercube::{ChallengeSeed, Label, Labelled, Protocol, Response, Session, Witness};
-use mpcith_symmetric::keccak::{Mode, Reader, Sponge};
+use mpcith_symmetric::keccak::{Mode, SingleHash, SingleReader};
 
 use super::{Cube, Figures, Private, Public};
 use crate::algorithm::{Invalid, PublicKey, SecretKey};
@@ -12,8 +12,8 @@ use crate::{AnySigningKey, Backend, Scheme, hazmat};
 
 pub const MESSAGE: &[&[u8]] = &[b"message"];
 
-pub fn stream(seed: usize) -> Reader {
-    Sponge::new(Backend::detect(), Mode::SHAKE128).absorb(&(seed as u64).to_le_bytes()).reader()
+pub fn stream(seed: usize) -> SingleReader {
+    SingleHash::new(Mode::SHAKE128).absorb(&(seed as u64).to_le_bytes()).reader()
 }
 
 pub fn key_of(name: &str) -> AnySigningKey {

@@ -4,7 +4,7 @@ use alloc::{boxed::Box, format, vec, vec::Vec};
 
 use mpcith_field::bits::{bit, xor_into};
 use mpcith_field::gf2::{Element, Field};
-use mpcith_symmetric::keccak::{Mode, Sponge};
+use mpcith_symmetric::keccak::{Mode, SingleHash};
 use once_cell::race::OnceBox;
 
 pub(super) struct Constants {
@@ -27,8 +27,7 @@ impl Constants {
     fn generate(field: Field, rounds: usize) -> Self {
         let (size, lambda) = (field.size(), 8 * field.size());
         let name = format!("Rain-{lambda}-{rounds}");
-        let mut stream =
-            Sponge::new(field.backend(), Mode::SHAKE256).absorb(name.as_bytes()).reader();
+        let mut stream = SingleHash::new(Mode::SHAKE256).absorb(name.as_bytes()).reader();
         let mut next = || {
             let bytes = &mut [0; 32][..size];
             stream.read(bytes);

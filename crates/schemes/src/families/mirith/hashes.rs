@@ -12,7 +12,7 @@ use mpcith_hypercube::{
     Announced, Aux, Broadcasts, Challenges, Commitments, Conventions, FirstDigest, Format,
     LastLeaves, LeafAddress, Records, SecondDigest, Session,
 };
-use mpcith_symmetric::keccak::{Mode, Output, Part, Sponge};
+use mpcith_symmetric::keccak::{Mode, Output, Part, SingleHash, Sponge};
 
 use super::parameters::{Mirith, Variant};
 use super::tree;
@@ -32,8 +32,8 @@ pub(super) enum PrgInput<'a> {
 impl Mirith {
     /// PRG_init (v1.1, Fig. 10). The text leaves an absent argument out, and the known answers put
     /// zeros for it.
-    pub fn prg_init(&self, backend: Backend, input: PrgInput) -> Sponge {
-        let (mut prg, zeros) = (Sponge::new(backend, Mode::SHAKE256), [0; 64]);
+    pub fn prg_init(&self, input: PrgInput) -> SingleHash {
+        let (mut prg, zeros) = (SingleHash::new(Mode::SHAKE256), [0; 64]);
         match input {
             PrgInput::Digest(digest) => prg.absorb(digest).absorb(&zeros[..self.seed_len()]),
             PrgInput::Seed(seed) => prg.absorb(&zeros[..self.digest_len()]).absorb(seed),
@@ -42,8 +42,8 @@ impl Mirith {
     }
 
     /// PRG_second_challenge (v1.1, Fig. 16).
-    pub fn prg_second_challenge(&self, backend: Backend, h2: &SecondDigest) -> Hidden {
-        self.cube().draw_leaves(self.prg_init(backend, PrgInput::Digest(h2)).reader(), NUMBER_LEN)
+    pub fn prg_second_challenge(&self, h2: &SecondDigest) -> Hidden {
+        self.cube().draw_leaves(self.prg_init(PrgInput::Digest(h2)).reader(), NUMBER_LEN)
     }
 }
 
@@ -71,6 +71,7 @@ impl Hashes {
             .finish_many(&[Part::pieces(seeds, self.set.seed_len())], out);
     }
 
+    /// The start of many hashes.
     fn salted_hash(&self) -> Sponge {
         let mut hash = Sponge::new(self.backend, Mode::sha3(self.set.digest_len()));
         hash.absorb(self.salt.as_bytes());
@@ -86,21 +87,24 @@ impl Hashes {
 
     /// Hash_1, and the hypercube's Hash_(1,1).
     pub fn hash_1(&self, message: Message, commitments: &Commitments) -> FirstDigest {
-        let mut hash = self.salted_hash();
-        hash.absorb_all(message).absorb_all(&commitments.parts());
+        let mut hash = SingleHash::new(Mode::sha3(self.set.digest_len()));
+        hash.absorb(self.salt.as_bytes()).absorb_all(message).absorb_all(&commitments.parts());
         FirstDigest::squeeze(&hash, self.set.digest_len())
     }
 
     /// PRG_first_challenge (v1.1, Fig. 15): each repetition's R.
     pub fn prg_first_challenge(&self, h1: &FirstDigest) -> Challenges {
-        let prg = self.set.prg_init(self.backend, PrgInput::Digest(h1));
+        let prg = self.set.prg_init(PrgInput::Digest(h1));
         Challenges::new(prg.to_vec(self.set.tau * self.set.shapes().r.bytes()))
     }
 
     /// Hash_2, and the hypercube's Hash_(2,1). The known answers have h1 last.
     pub fn hash_2(&self, message: Message, h1: &FirstDigest, records: &Records) -> SecondDigest {
-        let mut hash = self.salted_hash();
-        hash.absorb_all(message).absorb_all(&records.parts()).absorb(h1);
+        let mut hash = SingleHash::new(Mode::sha3(self.set.digest_len()));
+        hash.absorb(self.salt.as_bytes())
+            .absorb_all(message)
+            .absorb_all(&records.parts())
+            .absorb(h1);
         SecondDigest::squeeze(&hash, self.set.digest_len())
     }
 }

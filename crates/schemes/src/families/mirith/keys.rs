@@ -36,14 +36,14 @@ impl Mirith {
 
     /// PRG_matricesPK (v1.1, Fig. 12).
     fn prg_matrices_pk(&self, backend: Backend, seed_pk: &[u8]) -> Span {
-        let prg = self.prg_init(backend, PrgInput::Seed(seed_pk));
+        let prg = self.prg_init(PrgInput::Seed(seed_pk));
         Span::new(self.shapes(), &prg.to_vec(self.problem.k * self.shapes().m.bytes()))
     }
 
     /// PRG_matricesSK (v1.1, Fig. 13): α, K and `E_R`.
     fn prg_matrices_sk(&self, backend: Backend, seed_sk: &[u8]) -> [Secret; 3] {
         let Shapes { alpha, k, e_right, .. } = self.shapes();
-        let mut stream = self.prg_init(backend, PrgInput::Seed(seed_sk)).reader();
+        let mut stream = self.prg_init(PrgInput::Seed(seed_sk)).reader();
         [alpha, k, e_right].map(|shape| {
             let mut matrix = Secret::zeroed(shape.bytes());
             stream.read(&mut matrix);

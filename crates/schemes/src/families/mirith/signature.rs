@@ -42,7 +42,7 @@ impl Set for Mirith {
             let prover = prover.execute(r);
             // Phase 4, steps 15 and 16 [22 and 23].
             let h2 = hashes.hash_2(message, &h1, prover.records());
-            let hidden = self.prg_second_challenge(backend, &h2);
+            let hidden = self.prg_second_challenge(&h2);
             // Phase 5, step 17 [24].
             let response = prover.open(&hidden).expect("the challenge names leaves that exist");
             self.pack(&Signature { salt, h1, h2, hidden, response })
@@ -135,7 +135,7 @@ impl Mirith {
             opening.commitments.extend_from_slice(reader.bytes(self.digest_len())?);
             opening.nodes.extend_from_slice(reader.bytes(self.depth * self.seed_len())?);
         }
-        let hidden = self.prg_second_challenge(backend, &h2);
+        let hidden = self.prg_second_challenge(&h2);
         let (mut aux, mut announced) = (Vec::new(), Vec::new());
         for &leaf in hidden.iter() {
             for shape in shapes.aux() {

@@ -96,7 +96,7 @@ fn a_first_digest_that_is_not_the_hash_is_refused() {
             let h1 = FirstDigest::new(h1);
             let prover = prover.execute(hashes.prg_first_challenge(&h1));
             let h2 = hashes.hash_2(MESSAGE, &h1, prover.records());
-            let hidden = set.prg_second_challenge(backend, &h2);
+            let hidden = set.prg_second_challenge(&h2);
             let response = prover.open(&hidden).unwrap();
             let signature = set.pack(&Signature { salt, h1, h2, hidden, response });
             assert_eq!(verify(&key.public, &signature).is_ok(), change == 0, "{name}");

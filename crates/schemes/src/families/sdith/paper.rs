@@ -5,7 +5,7 @@ use alloc::{boxed::Box, sync::Arc, vec, vec::Vec};
 use mpcith_commit::{Ggm, HalfTree, Salt, VectorCommitment};
 use mpcith_field::{Backend, Secret, ct};
 use mpcith_hypercube::{Cube, Label, Labelled, Response, SecondDigest, Session};
-use mpcith_symmetric::keccak::{Mode, Sponge};
+use mpcith_symmetric::keccak::{Mode, SingleHash};
 use mpcith_symmetric::prg::Counter;
 
 use super::code::Code;
@@ -42,8 +42,8 @@ enum KeyPart {
 }
 
 /// The hash that gives one part of a key from its seeds.
-fn key_hash(backend: Backend, part: KeyPart, name: &str, seeds: &[u8]) -> Sponge {
-    let mut hash = Sponge::new(backend, Mode::SHAKE128);
+fn key_hash(part: KeyPart, name: &str, seeds: &[u8]) -> SingleHash {
+    let mut hash = SingleHash::new(Mode::SHAKE128);
     hash.absorb_all(&[b"mpcith sdith", &[Labelled::VERSION, part as u8]]);
     hash.absorb_framed(&[name.as_bytes()]).absorb(seeds);
     hash
@@ -53,7 +53,7 @@ impl Paper {
     /// H', from its seed.
     fn matrix(&self, backend: Backend, name: &str, seed: &[u8]) -> Vec<u8> {
         let (mut key_and_iv, mut matrix) = ([[0; 16]; 2], vec![0; self.code.matrix_len()]);
-        key_hash(backend, KeyPart::Matrix, name, seed).finish(key_and_iv.as_flattened_mut());
+        key_hash(KeyPart::Matrix, name, seed).finish(key_and_iv.as_flattened_mut());
         Counter::Tweaked.stream(backend, &key_and_iv[0], &key_and_iv[1], &mut matrix);
         matrix
     }
@@ -69,7 +69,7 @@ impl Paper {
     ) -> Arc<dyn SecretKey> {
         let seed = &bytes[..SEED_LEN];
         ct::declassify_slice(seed, "the seed of H' is part of the public key");
-        let mut stream = key_hash(backend, KeyPart::Word, name, &bytes).reader();
+        let mut stream = key_hash(KeyPart::Word, name, &bytes).reader();
         let position_mask = (self.code.m / self.code.d).next_power_of_two() as u16 - 1;
         let support = Support::draw(&self.code, |draw| {
             let mut word = [0; 2];

@@ -57,7 +57,7 @@ fn presets(preset: fn(Level, Commitment) -> Parameters) -> impl Iterator<Item = 
 
 fn digest(proofs: Vec<Vec<u8>>) -> String {
     let mut digest = [0; 16];
-    Sponge::new(Backend::detect(), Mode::SHAKE128).absorb(&proofs.concat()).finish(&mut digest);
+    SingleHash::new(Mode::SHAKE128).absorb(&proofs.concat()).finish(&mut digest);
     hex::encode(digest)
 }
 
@@ -145,12 +145,15 @@ fn bad_statements_are_refused_by_both_sides() {
     };
     for len in [0, MAX_WITNESS_LEN + 1, usize::MAX] {
         let error = refusal(&claim(len, |_, _| unreachable!()));
- assert!(matches!(error, Error::WitnessLimit { len: named, .. } if named == len));
+        assert!(matches!(error, Error::WitnessLimit { len: named, .. } if named == len));
     }
     assert_eq!(refusal(&claim(1, |_, _| ())), Error::NothingToProve);
     let constants = claim(1, |_, cs| cs.require_zero("", &cs.constant_bits(&[0])));
-assert_eq!(refusal(&constants), Error::NothingToProve);
-    assert!(matches!(refusal(&equals(&[0], MAX_DEGREE + 1)), Error::DegreeLimit { degree: 17, .. }));
+    assert_eq!(refusal(&constants), Error::NothingToProve);
+    assert!(matches!(
+        refusal(&equals(&[0], MAX_DEGREE + 1)),
+        Error::DegreeLimit { degree: 17, .. }
+    ));
     let squares = claim(1, |bits, cs| {
         cs.require_zero("", &(0..200).fold(bits.clone(), |power, _| &power * &power));
     });

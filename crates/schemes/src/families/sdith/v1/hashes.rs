@@ -8,7 +8,7 @@ use mpcith_hypercube::{
     Announced, Aux, Broadcasts, Challenges, Commitments, Conventions, FirstDigest, Format,
     LastLeaves, LeafAddress, Records, SecondDigest, Session,
 };
-use mpcith_symmetric::keccak::{Mode, Output, Part, Sponge};
+use mpcith_symmetric::keccak::{Mode, Output, Part, SingleHash, Sponge};
 
 use super::V1;
 use crate::algorithm::Message;
@@ -43,8 +43,8 @@ impl Hashes {
         (hashes.clone(), Session { backend, cube, protocol: key.statement.clone(), format: hashes })
     }
 
-    fn hash(&self, domain: Domain) -> Sponge {
-        let mut hash = Sponge::new(self.backend, Mode::sha3(self.set.digest_len()));
+    fn hash(&self, domain: Domain) -> SingleHash {
+        let mut hash = SingleHash::new(Mode::sha3(self.set.digest_len()));
         hash.absorb(&[domain as u8]);
         hash
     }
@@ -60,7 +60,7 @@ impl Hashes {
     /// each repetition's.
     pub fn expand_mpc_challenge(&self, h1: &FirstDigest) -> Challenges {
         let (set, len) = (&self.set, self.set.code.coordinates());
-        let mut stream = set.xof(self.backend, h1);
+        let mut stream = set.xof(h1);
         let r = set.sample_field_elements(self.backend, &mut stream, set.tau * len);
         let epsilon = set.sample_field_elements(self.backend, &mut stream, set.tau * len);
         Challenges::new(interleave([&r, &epsilon], len))
@@ -78,7 +78,7 @@ impl Hashes {
 
     /// ExpandViewChallenge.
     pub fn expand_view_challenge(&self, h2: &SecondDigest) -> Hidden {
-        self.set.cube().draw_leaves(self.set.xof(self.backend, h2), VIEW_WORD_LEN)
+        self.set.cube().draw_leaves(self.set.xof(h2), VIEW_WORD_LEN)
     }
 }
 
@@ -123,7 +123,9 @@ impl Format for Hashes {
             Part::pieces(last.aux, self.set.code.aux_len()),
         ];
         let out = Output::pieces(out, self.set.digest_len());
-        self.hash(Domain::Commit).absorb(self.salt.as_bytes()).finish_many(&parts, out);
+        Sponge::new(self.backend, Mode::sha3(self.set.digest_len()))
+            .absorb_all(&[&[Domain::Commit as u8], self.salt.as_bytes()])
+            .finish_many(&parts, out);
     }
 
     /// What step 34 hashes of each repetition: `broad_plain`, and then `broad_share` of main party

@@ -4,7 +4,7 @@ use alloc::{sync::Arc, vec, vec::Vec};
 
 use mpcith_field::{Backend, Secret, ct};
 use mpcith_hypercube::{Group, Witness};
-use mpcith_symmetric::keccak::{Mode, Reader, Sponge};
+use mpcith_symmetric::keccak::{Mode, SingleHash, SingleReader};
 
 use super::V1;
 use crate::algorithm::{Algorithm, Coins, Invalid, PublicKey, SecretKey, Sizes};
@@ -39,7 +39,7 @@ impl Algorithm for V1 {
         coins(&mut seed_root);
         // Step 2, and the draws of step 3. The text splits the root into two seeds; the known
         // answers take the word and then seed_H from one stream.
-        let mut stream = self.xof(backend, &seed_root);
+        let mut stream = self.xof(&seed_root);
         let support = self.sample_support(backend, &mut stream);
         let mut seed_h = vec![0; self.seed_len()];
         stream.read(&mut seed_h);
@@ -63,7 +63,7 @@ impl Algorithm for V1 {
         let (public, witness) = (self.public(name, backend, public)?, Witness::new(witness));
         // Drawn from the whole key, so that no wrong witness can be fitted to it.
         let (group, mut challenge) = (self.code.group(), Secret::zeroed(self.code.pair_len()));
-        let mut hash = Sponge::new(backend, Mode::SHAKE256);
+        let mut hash = SingleHash::new(Mode::SHAKE256);
         hash.absorb(b"mpcith sdith key check").absorb(bytes);
         group.sample(backend, &mut hash.reader(), &mut challenge);
         if !group.contains(&witness) || !passes(&*public.statement, backend, &witness, &challenge) {
@@ -84,7 +84,7 @@ impl Algorithm for V1 {
 
 impl V1 {
     /// Steps 4 and 5 of SampleWitness (v1.1, Algorithm 8), a byte to a draw.
-    fn sample_support(&self, backend: Backend, stream: &mut Reader) -> Support {
+    fn sample_support(&self, backend: Backend, stream: &mut SingleReader) -> Support {
         let tape_len = if self.code.group() == Group::Xor { 0 } else { TAPE_LEN };
         let tape = self.sample_field_elements(backend, stream, tape_len);
         let mut tape = tape.iter().copied();
@@ -101,7 +101,7 @@ impl V1 {
     /// ExpandH (v1.1, section 3.2.2). The known answers fill H' column after column.
     fn expand_h(&self, backend: Backend, seed_h: &[u8]) -> Vec<u8> {
         let mut matrix = vec![0; self.code.matrix_len()];
-        self.code.group().sample(backend, &mut self.xof(backend, seed_h), &mut matrix);
+        self.code.group().sample(backend, &mut self.xof(seed_h), &mut matrix);
         matrix
     }
 

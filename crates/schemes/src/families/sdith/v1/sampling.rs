@@ -3,14 +3,14 @@
 use mpcith_field::small::{SIFT_SLACK, keep_below_251};
 use mpcith_field::{Backend, Secret};
 use mpcith_hypercube::Group;
-use mpcith_symmetric::keccak::{Mode, Reader, Sponge};
+use mpcith_symmetric::keccak::{Mode, SingleHash, SingleReader};
 
 use super::V1;
 
 impl V1 {
     /// XOF.Init.
-    pub(super) fn xof(&self, backend: Backend, seed: &[u8]) -> Reader {
-        Sponge::new(backend, Mode::shake(self.seed_len())).absorb(seed).reader()
+    pub(super) fn xof(&self, seed: &[u8]) -> SingleReader {
+        SingleHash::new(Mode::shake(self.seed_len())).absorb(seed).reader()
     }
 
     /// XOF.SampleFieldElements, for a stream that will be read again.
@@ -20,7 +20,7 @@ impl V1 {
     pub(super) fn sample_field_elements(
         &self,
         backend: Backend,
-        stream: &mut Reader,
+        stream: &mut SingleReader,
         len: usize,
     ) -> Secret {
         let (mut elements, mut filled) = (Secret::zeroed(len), 0);
