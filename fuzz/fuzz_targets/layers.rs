@@ -17,7 +17,10 @@ struct Case {
 static CASES: LazyLock<Vec<Case>> = LazyLock::new(|| {
     let shape = Shape::new(16, 32, 124).unwrap();
     let bavc = Bavc::new(shape, 120).unwrap();
-    [cases(Ggm::new(shape)), cases(bavc), cases(HalfTree::new(shape))].into_iter().flatten().collect()
+    [cases(Ggm::new(shape)), cases(bavc), cases(HalfTree::new(shape))]
+        .into_iter()
+        .flatten()
+        .collect()
 });
 
 fn cases(commitment: impl VectorCommitment + Copy + 'static) -> Vec<Case> {
@@ -57,7 +60,10 @@ impl Statement for Disjoint {
 fn vole_proof(commitment: impl VectorCommitment + 'static) -> Case {
     let system = mpcith_voleith::ProofSystem::new(commitment).unwrap();
     let genuine = system.prove(&Disjoint, &[0x12], MESSAGE, &mut rng()).unwrap();
-    Case { genuine, accepts: Box::new(move |proof| system.verify(&Disjoint, MESSAGE, proof).is_ok()) }
+    Case {
+        genuine,
+        accepts: Box::new(move |proof| system.verify(&Disjoint, MESSAGE, proof).is_ok()),
+    }
 }
 
 fn seeds() -> Vec<Vec<u8>> {

@@ -33,7 +33,10 @@ fn main() -> Result<(), Box<dyn Error>> {
         ("Bavc", &Bavc::new(shape, 102)?),
         ("HalfTree", &HalfTree::new(shape)),
     ];
-    println!("{:10}{:>12}{:>12}{:>12}{:>12}", "", "opening, B", "commit, µs", "open, µs", "verify, µs");
+    println!(
+        "{:10}{:>12}{:>12}{:>12}{:>12}",
+        "", "opening, B", "commit, µs", "open, µs", "verify, µs"
+    );
     for (name, commitment) in commitments {
         let roots = Roots::random(commitment, &mut SysRng)?;
         let mut salt = [0; 16];

@@ -1,8 +1,7 @@
-//! # Build your own scheme
+//! A new signature scheme on VOLE-in-the-Head, in the five steps of `docs/build-your-own-scheme.md`.
+//! Its function was made up for the purpose, and **nobody has analysed it**.
 //!
-//! This program is a new signature scheme on VOLE-in-the-Head, in five steps. Its function was made
-//! up for the purpose, and **nobody has analysed it**. Run it with
-//! `cargo run --release -p mpcith-outside --example vole_signature`.
+//! Run it with `cargo run --release -p mpcith-outside --example vole_signature`.
 
 use mpcith::custom::{OneWayFunction, SigningKey};
 use mpcith::signature::{Keypair, RandomizedSigner, SignatureEncoding, Verifier};
@@ -71,7 +70,8 @@ impl OneWayFunction for Inverses {
         for &offset in &function.offsets {
             witness.extend((k + offset).invert().into_option()?.to_bytes());
         }
-        let bit = |i: usize| Gf2p128::new(u128::from(witness[16 + i / 8] >> (i % 8) & 1).to_le_bytes());
+        let bit =
+            |i: usize| Gf2p128::new(u128::from(witness[16 + i / 8] >> (i % 8) & 1).to_le_bytes());
         let y = k + function.maps.iter().enumerate().map(|(i, &image)| image * bit(i)).sum();
         Some(([seed, &y.to_bytes()].concat(), witness))
     }

@@ -52,11 +52,18 @@ impl VectorCommitment for ShaTrees {
         Ok(Box::new(trees))
     }
 
-    fn reconstruct(&self, salt: &Salt, hidden: &Hidden, opening: &Opening) -> Result<Box<dyn Leaves>, Error> {
+    fn reconstruct(
+        &self,
+        salt: &Salt,
+        hidden: &Hidden,
+        opening: &Opening,
+    ) -> Result<Box<dyn Leaves>, Error> {
         if !self.fits(hidden) {
             return Err(Error::Hidden);
         }
-        if opening.nodes.len() != self.nodes_len() || opening.commitments.len() != hidden.len() * COMMITMENT_LEN {
+        if opening.nodes.len() != self.nodes_len()
+            || opening.commitments.len() != hidden.len() * COMMITMENT_LEN
+        {
             return Err(Error::Opening);
         }
         let mut trees = Trees::blank(self.0, salt);
