@@ -8,10 +8,12 @@ use mpcith_commit::{Bavc, Ggm, HalfTree, Hidden, Opening, Roots, Salt, Shape, Ve
 use mpcith_fuzz::{MESSAGE, pick, rng};
 use mpcith_voleith::{Constraints, Statement, Values};
 
+type Verifier = dyn Fn(&[u8]) -> bool + Send + Sync;
+
 /// A verifier, with the one input that it should accept.
 struct Case {
     genuine: Vec<u8>,
-    accepts: Box<dyn Fn(&[u8]) -> bool + Send + Sync>,
+    accepts: Box<Verifier>,
 }
 
 static CASES: LazyLock<Vec<Case>> = LazyLock::new(|| {

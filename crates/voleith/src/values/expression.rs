@@ -57,11 +57,11 @@ impl Operation<'_> {
     pub(super) fn on(self, inputs: &[&Values], len: usize) -> Option<Box<Expression>> {
         let run = inputs[0].run();
         inputs[1..].iter().for_each(|input| input.assert_from(run));
-        run.map(|run| self.hash(inputs[0].field, run, inputs, len))
+        run.map(|run| self.hash(run, inputs, len))
     }
 
     /// SHAKE256 of five lengths, the numbers, the digests of the inputs, the name and the data.
-    fn hash(self, field: Field, run: &Run, inputs: &[&Values], len: usize) -> Box<Expression> {
+    fn hash(self, run: &Run, inputs: &[&Values], len: usize) -> Box<Expression> {
         let (name, numbers, data): (&str, &[usize], &[u8]) = match self {
             Self::Constants { encodings } => ("constants", &[], encodings),
             Self::Add => ("add", &[], &[]),
@@ -97,7 +97,7 @@ impl Values {
     /// Public constants, from their encodings, for a run that may be traced.
     pub(crate) fn constants(field: Field, role: Role, run: Option<&Run>, encodings: &[u8]) -> Self {
         let constants = Self::of_degree_0(field, role, encodings);
-        let hash = |run| Operation::Constants { encodings }.hash(field, run, &[], constants.len);
+        let hash = |run| Operation::Constants { encodings }.hash(run, &[], constants.len);
         let expression = run.map(hash);
         constants.with_expression(expression)
     }

@@ -17,8 +17,8 @@ impl Mirith {
         let (seed_sk, seed_pk) = seeds.split_at(self.seed_len());
         ct::declassify_slice(seed_pk, "the second seed is part of the public key");
         // Steps 2 and 3.
-        let span = self.prg_matrices_pk(backend, seed_pk);
-        let [alpha, k, e_right] = &self.prg_matrices_sk(backend, seed_sk);
+        let span = self.prg_matrices_pk(seed_pk);
+        let [alpha, k, e_right] = &self.prg_matrices_sk(seed_sk);
         let solution = Solution { alpha, k, e_right };
         // Steps 4 and 5.
         let m_0 = span.m_0(backend, solution);
@@ -35,13 +35,13 @@ impl Mirith {
     }
 
     /// PRG_matricesPK (v1.1, Fig. 12).
-    fn prg_matrices_pk(&self, backend: Backend, seed_pk: &[u8]) -> Span {
+    fn prg_matrices_pk(&self, seed_pk: &[u8]) -> Span {
         let prg = self.prg_init(PrgInput::Seed(seed_pk));
         Span::new(self.shapes(), &prg.to_vec(self.problem.k * self.shapes().m.bytes()))
     }
 
     /// PRG_matricesSK (v1.1, Fig. 13): α, K and `E_R`.
-    fn prg_matrices_sk(&self, backend: Backend, seed_sk: &[u8]) -> [Secret; 3] {
+    fn prg_matrices_sk(&self, seed_sk: &[u8]) -> [Secret; 3] {
         let Shapes { alpha, k, e_right, .. } = self.shapes();
         let mut stream = self.prg_init(PrgInput::Seed(seed_sk)).reader();
         [alpha, k, e_right].map(|shape| {
@@ -92,7 +92,7 @@ impl Algorithm for Mirith {
     fn load_public(
         &'static self,
         name: &'static str,
-        backend: Backend,
+        _: Backend,
         bytes: &[u8],
     ) -> Result<Arc<dyn PublicKey>, Invalid> {
         let (mut reader, shape) = (nibbles::Reader::new(bytes), self.shapes().m);
@@ -100,7 +100,7 @@ impl Algorithm for Mirith {
         let mut m_0 = vec![0; shape.bytes()];
         reader.read(shape, &mut m_0)?;
         reader.finish()?;
-        let statement = Statement::new(self.prg_matrices_pk(backend, seed_pk), &m_0);
+        let statement = Statement::new(self.prg_matrices_pk(seed_pk), &m_0);
         Ok(Public::new(name, self, bytes, Arc::new(statement)))
     }
 }

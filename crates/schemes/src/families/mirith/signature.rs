@@ -61,7 +61,7 @@ impl Set for Mirith {
         signature: &[u8],
     ) -> Result<(), Invalid> {
         // Steps 1 and 2 [1].
-        let Signature { salt, h1, h2, hidden, response } = self.unpack(backend, signature)?;
+        let Signature { salt, h1, h2, hidden, response } = self.unpack(signature)?;
         let (hashes, session) = Hashes::start(*self, backend, key, &salt);
         let r = hashes.prg_first_challenge(&h1);
         // The commitments of step 4, and step 8 [2, 3 and 10].
@@ -125,7 +125,7 @@ impl Mirith {
     }
 
     /// Undoes [`Self::pack`], with zeros for an aux that was left out.
-    pub fn unpack(&self, backend: Backend, bytes: &[u8]) -> Result<Signature, Invalid> {
+    pub fn unpack(&self, bytes: &[u8]) -> Result<Signature, Invalid> {
         let (mut reader, shapes) = (nibbles::Reader::new(bytes), self.shapes());
         let salt = Salt::new(reader.bytes(self.digest_len())?);
         let h1 = FirstDigest::new(reader.bytes(self.digest_len())?);

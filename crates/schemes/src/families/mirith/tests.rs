@@ -22,9 +22,9 @@ const SETS: [(&str, Mirith); 2] =
 fn specimen((name, set): (&str, Mirith)) -> Specimen {
     Specimen::of(name, |public, bytes| {
         let (backend, bytes) = (Backend::detect(), bytes.to_vec());
-        let Signature { salt, hidden, response, .. } = set.unpack(backend, &bytes).unwrap();
+        let Signature { salt, hidden, response, .. } = set.unpack(&bytes).unwrap();
         let encode = Box::new(move |response| {
-            set.pack(&Signature { response, ..set.unpack(backend, &bytes).unwrap() })
+            set.pack(&Signature { response, ..set.unpack(&bytes).unwrap() })
         });
         Parsed { session: Hashes::start(set, backend, public, &salt).1, hidden, response, encode }
     })
@@ -112,7 +112,7 @@ fn a_last_nibble_of_padding_must_be_zero() {
     let shapes = Shapes::new(IA, 5);
     let aux_nibbles: usize = shapes.aux().iter().map(|shape| shape.entries()).sum();
     let is_padded = |signature: &Vec<u8>| {
-        let hidden = HYPERCUBE.unpack(Backend::detect(), signature).unwrap().hidden;
+        let hidden = HYPERCUBE.unpack(signature).unwrap().hidden;
         let sent = hidden.iter().filter(|&&leaf| leaf != 15).count();
         (sent * aux_nibbles + hidden.len() * shapes.a.entries()) % 2 == 1
     };

@@ -347,6 +347,6 @@ fn the_aes_gadget_ties_key_and_blocks_together() {
     for at in 0..witness.len() {
         let mut wrong = witness.clone();
         wrong[at] ^= 1 << (rng.next_u32() % 8);
-        assert!(check(FAST.field(), &statement, &wrong).is_err(), "byte {at}");
+        assert!(mpcith_voleith::check(FAST.field(), &statement, &wrong).is_err(), "byte {at}");
     }
 }
