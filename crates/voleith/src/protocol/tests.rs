@@ -157,6 +157,9 @@ fn proofs_keep_their_bytes() {
         for commitment in commitments() {
             hash.absorb(&prove(&Protocol::new(&*commitment, Field::new(backend, 16), CLAIM), 0));
         }
-        assert_eq!(u128::from_be_bytes(*array(&hash.to_vec(16), 0)), 0x0);
+        assert_eq!(
+            u128::from_be_bytes(*array(&hash.to_vec(16), 0)),
+            0x3e1e8f63bcd0c88df0521eb22bf04ac1
+        );
     }
 }
