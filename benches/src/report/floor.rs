@@ -8,7 +8,7 @@ use std::hint::black_box;
 use getrandom::SysRng;
 use mpcith::proof::study::{Row, Workload};
 use mpcith::signature::Signer;
-use mpcith::{AnySignature, Backend, Scheme};
+use mpcith::{AnySignature, Backend, Scheme, sdith_v3};
 use mpcith_commit::Shape;
 use mpcith_field::Secret;
 use mpcith_field::gf2::Field;
@@ -59,6 +59,9 @@ impl Primitives {
 
     /// The counts for one signature, if the scheme is a level-1 set of the VOLE engine.
     pub fn count(scheme: Scheme) -> Result<Option<Self>> {
+        if let (1, Some(set)) = (scheme.level(), sdith_v3::Figures::of(scheme)) {
+            return Self::of_sdith_v3(scheme, set).map(Some);
+        }
         let (1, Some(row), Some(workload)) =
             (scheme.level(), Row::of(scheme), Workload::of(scheme))
         else {
@@ -103,6 +106,34 @@ impl Primitives {
             counts.products += 4.0 * coefficients;
         }
         Ok(Some(counts))
+    }
+
+    /// The multiplexer's upper levels and the product with `M` count as free too.
+    fn of_sdith_v3(scheme: Scheme, set: sdith_v3::Figures) -> Result<Self> {
+        // The columns of `H'`, and the bytes of a stream and of the consistency check.
+        let (columns, stream, check) = (9928.0, 143.0, 18.0);
+        let by_cipher = scheme.name().ends_with("-cipherpow");
+        let (tau, leaves) = (set.tau as f64, (set.tau << set.depth) as f64);
+        // `h_com`, `h_aux`, `M`, `h_lines`, and the 60 elements of `γ` and `γ'`.
+        let serial_bytes = tau * 32.0
+            + (tau - 1.0) * stream
+            + 8.0 * check * (stream - check)
+            + 8.0 * check * 16.0
+            + 60.0 * 16.0;
+        // A leaf has an inner node, a commitment and a stream, the last two under one key.
+        let mut counts = Self {
+            aes_blocks: leaves * (2.0 + 2.0 + 9.0) + columns * 4.0,
+            key_schedules: leaves * 2.0,
+            parallel_permutations: leaves * 32.0 / RATE as f64,
+            serial_permutations: serial_bytes / RATE as f64,
+            // Three whole elements of each column, and one of a single word.
+            products: columns * (3.0 * 4.0 + 2.0),
+        };
+        match by_cipher {
+            true => counts.aes_blocks += 2.0 * median_tries(scheme)?,
+            false => counts.parallel_permutations += median_tries(scheme)?,
+        }
+        Ok(counts)
     }
 
     /// The microseconds of these counts at those costs.

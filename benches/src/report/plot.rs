@@ -12,9 +12,9 @@ use crate::local::median_us;
 use crate::programs::Times;
 
 /// A colour for each family.
-const COLOURS: [u32; 13] = [
+const COLOURS: [u32; 15] = [
     0x0072b2, 0xd55e00, 0x999999, 0x009e73, 0xe69f00, 0x56b4e9, 0xcc79a7, 0x6a3d9a, 0x8c510a,
-    0xb2df8a, 0xf0e442, 0x01665e, 0xe7298a,
+    0xb2df8a, 0xf0e442, 0x01665e, 0xe7298a, 0x332288, 0x882255,
 ];
 
 struct Point {

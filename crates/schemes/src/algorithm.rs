@@ -110,6 +110,8 @@ pub(crate) trait Prepared: Send + Sync {
 pub(crate) enum OidArc {
     /// Bouncy Castle's arc for FAEST v2, whose key files wrap keys in one more OCTET STRING.
     BouncyCastleFaest,
+    /// Bouncy Castle's arc for SDitH, where the version follows the number of the set.
+    BouncyCastleSdithV3,
     /// This number below the project's own arc: 1 `faest-v1`, 3 `faest-v3`, 4 `faester`,
     /// 5 `faest-ht`, 6 `faest-d7`, 7 `mandarain`, 8 `kumquat`, 9 `sdith-v1`, 10 `sdith`,
     /// 11 `sdith-ht`, 12 `mirith`, 13 `mirith-hypercube`.

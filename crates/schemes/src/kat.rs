@@ -86,6 +86,10 @@ pub fn leaves(scheme: Scheme) -> usize {
     if let Some(set) = crate::families::faest::Parts::of(scheme) {
         return set.version.trees.shape.leaves();
     }
+    #[cfg(feature = "sdith-v3")]
+    if let Some(set) = crate::sdith_v3::Figures::of(scheme) {
+        return set.tau << set.depth;
+    }
     #[cfg(any(feature = "sdith", feature = "mirith"))]
     if let Some(set) = crate::hypercube::Figures::of(scheme) {
         return set.cube().repetitions * set.cube().leaves();

@@ -2,7 +2,9 @@
 
 use mpcith_commit::Shape;
 use mpcith_field::Secret;
+use mpcith_field::bits::{transpose, xor_into};
 use mpcith_field::fold::{Fold, Xor};
+use mpcith_field::gf2::Field;
 
 /// The prover's `V` or the verifier's `Q`, which have λ columns as long as a stream, and after them
 /// the sum `u_i` of each vector's streams.
@@ -30,6 +32,26 @@ impl Columns {
             columns.column_mut(lambda + i).copy_from_slice(fold.total());
         }
         columns
+    }
+
+    /// The same VOLE, for a specification that weights leaf `i` by its Gray code `i ⊕ (i >> 1)`.
+    /// That is linear in the bits of `i`, so it serves `V` and `Q` alike. Δ is then
+    /// [`LastChallenge::in_gray_code`](crate::messages::LastChallenge::in_gray_code).
+    pub fn in_gray_code(mut self, shape: Shape) -> Self {
+        for vector in 0..shape.vectors() {
+            for next in shape.bits_before(vector) + 1..shape.bits_before(vector + 1) {
+                let (before, from_next) = self.bytes.split_at_mut(next * self.stride);
+                xor_into(&mut before[(next - 1) * self.stride..], from_next);
+            }
+        }
+        self
+    }
+
+    /// The encodings of the tags or keys of the first `8·len` rows.
+    pub fn rows(&self, field: Field, len: usize) -> Secret {
+        let mut rows = Secret::zeroed(8 * len * field.size());
+        transpose(field.backend(), &self.bytes, self.stride, &mut rows, field.size());
+        rows
     }
 
     pub fn column(&self, index: usize) -> &[u8] {

@@ -30,8 +30,15 @@ impl Party<'_> {
     /// Commitments to `8·len` bits. Their tags or keys are the first rows of λ columns that lie
     /// `stride` apart.
     pub fn bits(self, field: Field, columns: &[u8], stride: usize, len: usize) -> Values {
-        let mut bits = Values::zeroed_bits(field, self.role(), 8 * len);
-        transpose(field.backend(), columns, stride, bits.plane_mut(0), field.size());
+        let fill =
+            |tags: &mut [u8]| transpose(field.backend(), columns, stride, tags, field.size());
+        self.bits_with(field, 8 * len, fill)
+    }
+
+    /// Commitments to `count` bits, whose tags or keys `fill` writes.
+    fn bits_with(self, field: Field, count: usize, fill: impl FnOnce(&mut [u8])) -> Values {
+        let mut bits = Values::zeroed_bits(field, self.role(), count);
+        fill(bits.plane_mut(0));
         if let Self::Prover { values } = self {
             bits.add_bits(values);
         }
@@ -75,7 +82,16 @@ impl Correlation {
         masks: usize,
     ) -> Self {
         let len = witness_len + masks * field.size();
-        let mut bits = party.bits(field, &columns.bytes, columns.stride, len);
+        Self::split(party.bits(field, &columns.bytes, columns.stride, len), witness_len)
+    }
+
+    /// [`Self::from_rows`] for some of [`Columns::rows`], all of which it takes.
+    pub fn from_tags(field: Field, party: Party, tags: &[u8], witness_len: usize) -> Self {
+        let count = tags.len() / field.size();
+        Self::split(party.bits_with(field, count, |out| out.copy_from_slice(tags)), witness_len)
+    }
+
+    fn split(mut bits: Values, witness_len: usize) -> Self {
         let masks = bits.split_off(8 * witness_len).pack();
         Self { bits, masks }
     }
@@ -99,6 +115,14 @@ impl Correlation {
     pub fn commit_to(mut self, d: &MaskedWitness, degree: usize) -> (Values, Values) {
         self.bits.add_bits(&d.0);
         (self.bits, self.masks.slice(0..degree - 1))
+    }
+}
+
+impl Values {
+    /// The encodings of the tags or keys, for a specification that has a kernel of its own.
+    #[doc(hidden)]
+    pub fn tags(&self) -> &[u8] {
+        self.plane(0)
     }
 }
 

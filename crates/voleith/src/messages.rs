@@ -51,6 +51,17 @@ impl LastChallenge {
         (0..shape.vectors()).map(index).collect()
     }
 
+    /// The same string with the Gray code of each hidden leaf's index in place of that index.
+    pub fn in_gray_code(&self, shape: Shape) -> Vec<u8> {
+        let mut codes = self.0.clone();
+        for vector in 0..shape.vectors() {
+            for next in shape.bits_before(vector) + 1..shape.bits_before(vector + 1) {
+                codes[(next - 1) / 8] ^= bit(&self.0, next) << ((next - 1) % 8);
+            }
+        }
+        codes
+    }
+
     /// Whether bit `column` is set (`δ`).
     pub fn is_set(&self, column: usize) -> bool {
         bit(&self.0, column) == 1

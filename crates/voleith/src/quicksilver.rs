@@ -11,10 +11,28 @@ use mpcith_field::gf2::{Element, Field};
 use mpcith_field::{Secret, ct};
 
 use crate::messages::Coefficients;
-use crate::values::Values;
+use crate::values::{Role, Values, power};
 
 /// All constraints as one: the prover's `d` low coefficients, or the verifier's one value at Δ.
 pub struct Batched(pub Secret<Element>);
+
+impl Batched {
+    /// A single committed value plus a constant, at this degree. The constant goes into the top
+    /// coefficient, which the prover does without.
+    pub fn of_sum(value: &Values, constant: Element, degree: usize) -> Self {
+        let (field, lift) = (value.field, degree - value.degree());
+        let coefficient = |plane| field.decode(value.plane(plane));
+        if let Role::Verifier { delta } = value.role {
+            let sum = coefficient(0) + field.mul(constant, power(field, delta, value.degree()));
+            return Self(Secret::from(&[field.mul(sum, power(field, delta, lift))][..]));
+        }
+        let mut polynomial = Secret::zeroed(degree);
+        for (plane, lifted) in polynomial[lift..].iter_mut().enumerate() {
+            *lifted = coefficient(plane);
+        }
+        Self(polynomial)
+    }
+}
 
 /// OWFProve, lines 14 to 17: `ã_0` to `ã_(d-1)`, given `d - 1` masks.
 ///
@@ -51,6 +69,15 @@ pub fn with_constant_term(batched: Batched, masks: &Values, sent: &Coefficients)
 pub fn working_set(field: Field, witness_len: usize, degree: usize) -> usize {
     let lists = if degree > 2 { 9 } else { 3 };
     (lists * 8 * witness_len * field.size()).max(224 << 10)
+}
+
+/// All coefficients, with the highest one that makes those that were `sent` right. Δ must not be
+/// zero, or any would do.
+pub fn with_leading_term(batched: Batched, masks: &Values, sent: &Coefficients) -> Coefficients {
+    let (field, delta) = (masks.field, masks.delta());
+    let term = value_at_delta(batched, masks) + evaluate(field, &sent.0, delta);
+    let leading = field.mul(term, field.invert(power(field, delta, sent.0.len() / field.size())));
+    Coefficients([&sent.0, field.encode(&leading)].concat())
 }
 
 /// A polynomial at `point`, from the encodings of its coefficients, the lowest first.

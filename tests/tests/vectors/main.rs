@@ -1,6 +1,7 @@
 //! The known answers of other implementations, in `../shared/vectors`.
 
 mod coverage;
+mod sdith_v3;
 mod traces;
 
 use std::sync::LazyLock;
@@ -11,8 +12,8 @@ use mpcith::{Backend, Scheme, hazmat};
 use mpcith_tests::sets::{self, Cost};
 use mpcith_tests::vectors::{Hex, Vector};
 
-const FILES: [&str; 7] =
-    ["faest-v1", "faest-v2", "faest-v3", "one-tree", "sdith", "sdith-edge", "mirith"];
+const FILES: [&str; 8] =
+    ["faest-v1", "faest-v2", "faest-v3", "one-tree", "sdith", "sdith-edge", "sdith-v3", "mirith"];
 
 static VECTORS: LazyLock<Vec<Vector>> = LazyLock::new(|| {
     let text = FILES.map(mpcith_tests::vectors::read).concat();

@@ -31,7 +31,7 @@ pub fn of_witness(key: &AnySigningKey) -> Vec<Vec<u8>> {
     let size = seed_len(scheme);
     match scheme.family() {
         // These keys end with their witness.
-        "kumquat" | "sdith-v1" => vec![secret[secret.len() - 16..].into()],
+        "kumquat" | "sdith-v1" | "sdith-v3" => vec![secret[secret.len() - 16..].into()],
         "sdith" | "sdith-ht" => vec![sdith_q(scheme.name(), &secret)],
         // The stream of α, K and E_R.
         "mirith" | "mirith-hypercube" => {
@@ -106,6 +106,12 @@ impl Seeds {
         model::derive(fields)(&mut coins);
         if !family.starts_with("sdith") && !family.starts_with("mirith") {
             return Self::vole(key, message, &coins);
+        }
+        if family == "sdith-v3" {
+            return Self {
+                secret: vec![coins[size..2 * size].into()],
+                public: coins[..size].into(),
+            };
         }
         let (salt, seeds) = coins.split_at(2 * size);
         let mut secret: Vec<_> = seeds.chunks(size).map(<[u8]>::to_vec).collect();

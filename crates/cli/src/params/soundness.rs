@@ -35,6 +35,9 @@ mod tests {
                     assert!(row.tau * row.tau <= 1 << 16, "{scheme}");
                     (vole(row.lambda, row.degree), published)
                 }
+                _ if scheme.family() == "sdith-v3" => {
+                    (mpcith::sdith_v3::Figures::of(scheme).unwrap().forgery_bits(), 1.0)
+                }
                 (_, Some(figures)) => (hypercube(figures, figures.cube()), 1.0),
                 _ => panic!("{scheme} has no formula"),
             };

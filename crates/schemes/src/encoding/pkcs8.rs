@@ -21,13 +21,17 @@ use crate::{Error, Kind, Scheme, SchemeChoice, SigningKey, VerifyingKey};
 const BOUNCY_CASTLE_FAEST: ObjectIdentifier =
     ObjectIdentifier::new_unwrap("1.3.6.1.4.1.22554.2.12");
 
+const BOUNCY_CASTLE_SDITH: ObjectIdentifier =
+    ObjectIdentifier::new_unwrap("1.3.6.1.4.1.22554.2.16");
+
 /// The UUID 90c12158-cc9d-4d4a-a5f6-3a30827ea4c9 under the arc that anyone may extend with one.
 const PROVISIONAL: ObjectIdentifier = ObjectIdentifier::new_unwrap(
     "1.2.840.113556.1.8000.2554.37057.8536.52381.19786.42486.3813506.8299721",
 );
 
 #[cfg(feature = "std")]
-pub(super) const ARCS: [ObjectIdentifier; 2] = [BOUNCY_CASTLE_FAEST, PROVISIONAL];
+pub(super) const ARCS: [ObjectIdentifier; 3] =
+    [BOUNCY_CASTLE_FAEST, BOUNCY_CASTLE_SDITH, PROVISIONAL];
 
 const OTHER_PKCS8: &str = "a dialect of PKCS#8 with other fields, tags or lengths than DER has";
 const OTHER_SPKI: &str = "a public key with other fields, tags or lengths than SPKI has in DER";
@@ -57,9 +61,15 @@ impl Scheme {
         let (arc, number) = self.entry.oid;
         let family = match arc {
             OidArc::BouncyCastleFaest => Ok(BOUNCY_CASTLE_FAEST),
+            OidArc::BouncyCastleSdithV3 => Ok(BOUNCY_CASTLE_SDITH),
             OidArc::Provisional(family) => PROVISIONAL.push_arc(family.into()),
         };
-        family.and_then(|oid| oid.push_arc(number.into())).expect("two small arcs always fit")
+        let set = family.and_then(|oid| oid.push_arc(number.into()));
+        let oid = match arc {
+            OidArc::BouncyCastleSdithV3 => set.and_then(|oid| oid.push_arc(3)),
+            _ => set,
+        };
+        oid.expect("two small arcs always fit")
     }
 
     fn identifier(self) -> AlgorithmIdentifierRef<'static> {
@@ -84,10 +94,15 @@ impl Scheme {
     }
 
     fn unwrap(self, field: &[u8]) -> Result<&[u8], Error> {
-        if !self.wraps_keys() {
-            return Ok(field);
+        let inner = <&OctetStringRef>::from_der(field).map(OctetStringRef::as_bytes);
+        let is_key =
+            |key: &&[u8]| [self.public_key_len(), self.secret_key_len()].contains(&key.len());
+        match self.entry.oid.0 {
+            OidArc::BouncyCastleFaest => inner.map_err(|_| UNWRAPPED),
+            // Others may wrap these keys too. The length tells which shape a field has.
+            OidArc::BouncyCastleSdithV3 => Ok(inner.ok().filter(is_key).unwrap_or(field)),
+            _ => Ok(field),
         }
-        <&OctetStringRef>::from_der(field).map(OctetStringRef::as_bytes).map_err(|_| UNWRAPPED)
     }
 }
 

@@ -2,14 +2,14 @@
 
 use alloc::{boxed::Box, vec, vec::Vec};
 
-use mpcith_commit::{Salt, VectorCommitment, laws};
+use mpcith_commit::{Salt, Shape, VectorCommitment, laws};
 use mpcith_field::Backend;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use super::faest::trees::shape;
 use super::faest::{OneTree, Trees};
-use super::{mirith, sdith};
+use super::{mirith, sdith, sdith_v3};
 
 /// For vectors whose depths add up to `lambda - w_grind`.
 fn commitments(row: OneTree) -> Vec<Box<dyn VectorCommitment>> {
@@ -17,8 +17,11 @@ fn commitments(row: OneTree) -> Vec<Box<dyn VectorCommitment>> {
     let mut separate = Trees::v1(super::faest::ManyTrees { lambda: row.lambda, tau: 32 });
     separate.shape = shape;
     let faest = [separate, Trees::one_tree(row), Trees::v2(row), Trees::v3(row), Trees::em(row)];
+    // SDitH v3's vectors all have one depth.
+    let uniform = Shape::of_row(shape.seed_len(), row.tau, row.tau * shape.depth(0));
     let mut all: Vec<Box<dyn VectorCommitment>> = vec![
         Box::new(sdith::tree::trees(backend, shape)),
+        Box::new(sdith_v3::tree::tree(backend, uniform, uniform.bits())),
         Box::new(mirith::tree::trees(backend, shape)),
     ];
     all.extend(faest.map(|trees| trees.commitment(backend)));

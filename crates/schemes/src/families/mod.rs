@@ -21,6 +21,8 @@ pub mod faester;
 pub mod kumquat;
 #[cfg(feature = "mandarain")]
 pub mod mandarain;
+#[cfg(feature = "sdith-v3")]
+pub mod sdith_v3;
 
 // Hypercube MPC-in-the-Head.
 #[cfg(any(feature = "sdith", feature = "mirith"))]
@@ -36,11 +38,14 @@ mod commitment_laws;
 
 /// The `SETS` of every family, in the order in which [`Scheme::all`] gives them.
 pub(crate) const REGISTRY: &[&[Scheme]] = &[
-    // VOLE-in-the-Head.
+    // The candidates in NIST's third round.
     #[cfg(feature = "faest-v2")]
     faest_v2::SETS,
     #[cfg(feature = "faest-v3")]
     faest_v3::SETS,
+    #[cfg(feature = "sdith-v3")]
+    sdith_v3::SETS,
+    // FAEST's earlier version and its relatives.
     #[cfg(feature = "faest-v1")]
     faest_v1::SETS,
     #[cfg(feature = "faester")]
