@@ -5,7 +5,10 @@
 use std::sync::LazyLock;
 
 use mpcith_commit::{Bavc, Ggm, HalfTree, Hidden, Opening, Roots, Salt, Shape, VectorCommitment};
+use mpcith_field::{FiniteField, Gf2p128, Gf16, Gf251};
 use mpcith_fuzz::{MESSAGE, pick, rng};
+use mpcith_hypercube::{Protocol, shape_for};
+use mpcith_outside::Products;
 use mpcith_voleith::{Constraints, Statement, Values};
 
 type Verifier = dyn Fn(&[u8]) -> bool + Send + Sync;
@@ -19,7 +22,13 @@ struct Case {
 static CASES: LazyLock<Vec<Case>> = LazyLock::new(|| {
     let shape = Shape::new(16, 32, 124).unwrap();
     let bavc = Bavc::new(shape, 120).unwrap();
-    [cases(Ggm::new(shape)), cases(bavc), cases(HalfTree::new(shape))]
+    // A field with padding, one with bytes that are no element, and a wide one.
+    let cubes = vec![
+        cube_proof::<Gf16, _>(Ggm::new),
+        cube_proof::<Gf251, _>(HalfTree::new),
+        cube_proof::<Gf2p128, _>(|shape| Bavc::new(shape, shape.bits() - 8).unwrap()),
+    ];
+    [cases(Ggm::new(shape)), cases(bavc), cases(HalfTree::new(shape)), cubes]
         .into_iter()
         .flatten()
         .collect()
@@ -65,6 +74,17 @@ fn vole_proof(commitment: impl VectorCommitment + 'static) -> Case {
     Case {
         genuine,
         accepts: Box::new(move |proof| system.verify(&Disjoint, MESSAGE, proof).is_ok()),
+    }
+}
+
+fn cube_proof<F: FiniteField, C: VectorCommitment + 'static>(commitment: fn(Shape) -> C) -> Case {
+    let (protocol, witness) = (Products(vec![F::ONE]), [F::ONE; 2]);
+    let shape = shape_for(128, 4, protocol.false_positive()).unwrap();
+    let system = mpcith_hypercube::ProofSystem::new(commitment(shape)).unwrap();
+    let genuine = system.prove(&protocol, &witness, MESSAGE, &mut rng()).unwrap();
+    Case {
+        genuine,
+        accepts: Box::new(move |proof| system.verify(&protocol, MESSAGE, proof).is_ok()),
     }
 }
 

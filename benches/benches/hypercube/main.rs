@@ -1,7 +1,8 @@
-//! The parts of SDitH and MiRitH that the table of sets does not show. With the argument `figures`
-//! it prints the tables of `docs/hypercube.md` instead.
+//! The parts of SDitH and MiRitH that the table of sets does not show, and the cost of the public
+//! API. With the argument `figures` it prints the tables of `docs/hypercube.md` instead.
 
 mod figures;
+mod paths;
 
 use std::hint::black_box;
 
@@ -75,5 +76,6 @@ fn main() {
     }
     let mut criterion = Criterion::default().sample_size(20).configure_from_args();
     Backend::available().for_each(|backend| run(&mut criterion, backend));
+    paths::run(&mut criterion);
     criterion.final_summary();
 }

@@ -136,7 +136,7 @@ impl Collector {
 }
 
 struct Aggregator<'a> {
-    session: &'a Session,
+    session: &'a Session<'a>,
     knowledge: Knowledge<'a>,
     stride: usize,
     /// One for each repetition if N = 2. For other N, leaves go straight into `out`.
@@ -145,7 +145,7 @@ struct Aggregator<'a> {
 }
 
 impl<'a> Aggregator<'a> {
-    fn new(session: &'a Session, knowledge: Knowledge<'a>, repetitions: Range<usize>) -> Self {
+    fn new(session: &'a Session<'a>, knowledge: Knowledge<'a>, repetitions: Range<usize>) -> Self {
         let (cube, sharing, count) = (session.cube, session.protocol.sharing(), repetitions.len());
         let stride = sharing.stride();
         let folded = repetitions.clone().filter(|_| cube.side() == 2);

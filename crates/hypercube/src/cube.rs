@@ -108,6 +108,8 @@ impl Cube {
 }
 
 /// `core` has no `powi`.
-fn power(base: f64, exponent: usize) -> f64 {
-    core::iter::repeat_n(base, exponent).product()
+pub(crate) fn power(base: f64, exponent: usize) -> f64 {
+    (0..usize::BITS - exponent.leading_zeros())
+        .rev()
+        .fold(1.0, |power, bit| power * power * if exponent >> bit & 1 == 1 { base } else { 1.0 })
 }

@@ -16,7 +16,7 @@ use mpcith_symmetric::keccak::Output;
 
 use crate::aggregate::Aggregate;
 use crate::format::{Announced, Broadcasts, address};
-use crate::protocol::{Parties, SecondPhase};
+use crate::lanes::{Parties, SecondPhase, Shares};
 use crate::session::Session;
 use crate::values::{Challenges, Records};
 
@@ -40,7 +40,7 @@ pub(crate) struct Executed {
     pub sums: Vec<u8>,
 }
 
-impl Session {
+impl Session<'_> {
     /// Runs the main parties of every repetition, in runs. The prover has no `announcements`.
     pub(crate) fn execute(
         &self,
@@ -122,12 +122,12 @@ impl Session {
         &'a self,
         grid: Grid,
         per_repetition: usize,
-        shares: &[&[u8]],
+        shares: &'a [&'a [u8]],
         one: Secret,
         challenges: &'a [u8],
         opened: &mut [u8],
     ) -> SecondPhase<'a> {
-        let shares = grid.to_rows(shares, self.protocol.sharing().share_len);
+        let shares = Shares::new(grid, shares, self.protocol.sharing().share_len);
         self.protocol.run(Parties { grid, per_repetition, challenges, shares, one }, opened)
     }
 

@@ -3,7 +3,7 @@
 //! One *tag* binds the format's version, the proof's purpose, the scheme, the public key, the
 //! context and the salt. Every hash starts with it, and every cipher's key or IV comes from it.
 
-use alloc::{boxed::Box, sync::Arc, vec, vec::Vec};
+use alloc::{sync::Arc, vec, vec::Vec};
 
 use mpcith_commit::{Batch, Hidden, Salt, VectorCommitment};
 use mpcith_field::Backend;
@@ -14,7 +14,7 @@ use crate::aggregate::TOGETHER;
 use crate::cube::Cube;
 use crate::format::{Announced, Aux, Broadcasts, Conventions, Format, LeafAddress, address};
 use crate::group::Group;
-use crate::protocol::Protocol;
+use crate::lanes::LaneProtocol;
 use crate::session::Session;
 use crate::values::{ChallengeSeed, Challenges, Commitments, FirstDigest, Records, SecondDigest};
 
@@ -60,7 +60,7 @@ pub struct Labelled {
     challenge_len: usize,
     digest_len: usize,
     tag: Vec<u8>,
-    commitment: Box<dyn VectorCommitment>,
+    commitment: Arc<dyn VectorCommitment>,
     tree_salt: Salt,
     prg: Prg,
 }
@@ -70,13 +70,13 @@ impl Labelled {
     pub const VERSION: u8 = 1;
 
     /// The hashes under `label`, and the rounds that use them.
-    pub fn start(
+    pub fn start<'a>(
         backend: Backend,
         cube: Cube,
-        commitment: Box<dyn VectorCommitment>,
-        protocol: Arc<dyn Protocol>,
+        commitment: Arc<dyn VectorCommitment>,
+        protocol: Arc<dyn LaneProtocol + 'a>,
         label: Label,
-    ) -> (Arc<Self>, Session) {
+    ) -> (Arc<Self>, Session<'a>) {
         let Label { purpose, scheme, public_key, context, salt } = label;
         let salt = salt.as_bytes();
         let (sharing, seed_len) = (protocol.sharing(), salt.len() / 2);

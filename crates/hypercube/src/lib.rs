@@ -1,24 +1,28 @@
-//! Hypercube MPC-in-the-Head ("The Return of the SDitH", ePrint 2022/1645), for `mpcith`.
-//!
-//! A witness is shared among N^D leaves. Along each of the D axes they add up to N *main parties*,
-//! and only those run the MPC protocol. With D = 1 that is the flat N-party proof.
-//!
-//! The engine knows no scheme. A `Protocol` is what a party computes, a `Format` is how leaves are
-//! expanded and hashed, and a `Session` offers the prover's and the verifier's steps over the two.
-//! The digests and challenges between those steps are the caller's, so that a scheme's sign and
-//! verify follow its own text. The leaves come from any `VectorCommitment`, through that trait alone.
-//!
-//! | The paper's | Here |
-//! |---|---|
-//! | Algorithm 1, the five rounds | `rounds` |
-//! | its round 1, steps 6 to 9 | `aggregate` |
-//! | Algorithms 2 and 3, on the main parties | `execute`, around a `Protocol` |
-//!
-//! This crate serves its siblings and has no stable interface.
+#![doc = include_str!("../README.md")]
 #![no_std]
 
 extern crate alloc;
 
+// The public layer: a protocol for one party, and its proofs.
+mod adapter;
+mod error;
+mod packing;
+mod proof_system;
+mod protocol;
+mod security;
+
+pub use error::Error;
+pub use proof_system::ProofSystem;
+pub use protocol::{Party, Protocol, Sizes};
+pub use security::shape_for;
+
+// The engine, which knows no scheme. A `LaneProtocol` is what the parties compute, a `Format` is how
+// leaves are expanded and hashed, and a `Session` offers the prover's and the verifier's steps over
+// the two. The digests and challenges between those steps are the caller's, so that a scheme's sign
+// and verify follow its own text.
+//
+// The paper's Algorithm 1, the five rounds, is `rounds`; steps 6 to 9 of its round 1 are
+// `aggregate`; and Algorithms 2 and 3, on the main parties, are `execute`.
 mod aggregate;
 #[doc(hidden)]
 mod cube;
@@ -30,7 +34,7 @@ mod group;
 #[doc(hidden)]
 mod labelled;
 #[doc(hidden)]
-mod protocol;
+mod lanes;
 #[doc(hidden)]
 mod response;
 #[doc(hidden)]
@@ -46,7 +50,7 @@ pub use {
     format::{Announced, Aux, Broadcasts, Conventions, Format, LastLeaves, LeafAddress},
     group::Group,
     labelled::{Label, Labelled},
-    protocol::{Parties, Protocol, SecondPhase, Sharing},
+    lanes::{LaneProtocol, Parties, SecondPhase, Shares, Sharing},
     response::{Refused, Response, ResponseLens},
     rounds::{AfterRound1, AfterRound3, Replay},
     session::Session,

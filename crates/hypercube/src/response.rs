@@ -2,9 +2,10 @@
 
 use alloc::vec::Vec;
 
-use mpcith_commit::Opening;
+use mpcith_commit::{Opening, VectorCommitment};
 
 use crate::cube::Cube;
+use crate::lanes::Sharing;
 
 /// The verifier does not accept.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -44,7 +45,18 @@ impl ResponseLens {
         }
     }
 
-    fn parts(self) -> [usize; 4] {
+    /// For any commitment, with a vector for each repetition.
+    pub(crate) fn of(commitment: &dyn VectorCommitment, sharing: &Sharing) -> Self {
+        let repetitions = commitment.shape().vectors();
+        Self {
+            nodes: commitment.nodes_len(),
+            commitments: repetitions * commitment.commitment_len(),
+            aux: repetitions * sharing.aux_len(),
+            announced: repetitions * sharing.opened_len(),
+        }
+    }
+
+    pub(crate) fn parts(self) -> [usize; 4] {
         [self.nodes, self.commitments, self.aux, self.announced]
     }
 

@@ -14,17 +14,26 @@ use crate::response::{Refused, Response};
 use crate::session::Session;
 use crate::values::{Challenges, Commitments, Records, Witness};
 
-impl Session {
+impl<'p> Session<'p> {
     /// Round 1. The witness is not checked.
     ///
     /// # Panics
     /// If `roots` are not as long as the commitment takes them.
-    pub fn commit(self, roots: Roots, witness: &Witness) -> AfterRound1 {
+    pub fn commit(self, roots: Roots, witness: &Witness) -> AfterRound1<'p> {
+        self.try_commit(roots, witness).expect("the roots suit the commitment")
+    }
+
+    /// [`Self::commit`], for a commitment that may be anybody's.
+    pub(crate) fn try_commit(
+        self,
+        roots: Roots,
+        witness: &Witness,
+    ) -> Result<AfterRound1<'p>, Refused> {
         let (commitment, salt) = self.format.commitment();
-        let decommitment = commitment.commit(roots, salt).expect("the roots suit the commitment");
+        let decommitment = commitment.commit(roots, salt).or(Err(Refused))?;
         let (aggregates, commitments) =
             aggregate(&self, &*decommitment, Knowledge::Prover { witness });
-        AfterRound1 { session: self, decommitment, aggregates, commitments }
+        Ok(AfterRound1 { session: self, decommitment, aggregates, commitments })
     }
 
     /// The verifier's view of round 1, if `response` is well formed for these hidden leaves.
@@ -61,21 +70,21 @@ impl Session {
 }
 
 /// A prover who has committed to the leaves.
-pub struct AfterRound1 {
-    session: Session,
+pub struct AfterRound1<'p> {
+    session: Session<'p>,
     decommitment: Box<dyn Decommitment>,
     aggregates: Vec<Aggregate>,
     commitments: Commitments,
 }
 
-impl AfterRound1 {
+impl<'p> AfterRound1<'p> {
     /// What the prover's first message hashes (step 10).
     pub fn commitments(&self) -> &Commitments {
         &self.commitments
     }
 
     /// Round 3: runs the main parties on the challenges of round 2.
-    pub fn execute(self, challenges: Challenges) -> AfterRound3 {
+    pub fn execute(self, challenges: Challenges) -> AfterRound3<'p> {
         let Self { session, decommitment, aggregates, commitments } = self;
         drop(commitments);
         let executed = session.execute(&aggregates, &challenges, None);
@@ -87,8 +96,8 @@ impl AfterRound1 {
 }
 
 /// A prover who has run the main parties.
-pub struct AfterRound3 {
-    session: Session,
+pub struct AfterRound3<'p> {
+    session: Session<'p>,
     decommitment: Box<dyn Decommitment>,
     aux: Secret,
     last_commitments: Vec<u8>,
@@ -96,7 +105,7 @@ pub struct AfterRound3 {
     executed: Executed,
 }
 
-impl AfterRound3 {
+impl AfterRound3<'_> {
     pub fn cube(&self) -> Cube {
         self.session.cube
     }
@@ -133,7 +142,7 @@ impl AfterRound3 {
 /// What the prover must have hashed, as it follows from a response. The verifier accepts if both
 /// digests of it are the ones that came before the challenges.
 pub struct Replay<'a> {
-    session: &'a Session,
+    session: &'a Session<'a>,
     aggregates: Vec<Aggregate>,
     commitments: Commitments,
     announcements: Announcements<'a>,

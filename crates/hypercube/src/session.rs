@@ -7,28 +7,22 @@ use mpcith_field::Backend;
 
 use crate::cube::Cube;
 use crate::format::{Aux, Format};
-use crate::protocol::Protocol;
+use crate::lanes::LaneProtocol;
 use crate::response::ResponseLens;
 
 /// One proof's statement, shape and hashes. Its rounds start at [`Self::commit`] for the prover,
 /// and at [`Self::replay`] for the verifier.
-pub struct Session {
+pub struct Session<'a> {
     pub backend: Backend,
     pub cube: Cube,
-    pub protocol: Arc<dyn Protocol>,
+    pub protocol: Arc<dyn LaneProtocol + 'a>,
     pub format: Arc<dyn Format>,
 }
 
-impl Session {
+impl Session<'_> {
     /// The length of each part of this proof's response.
     pub fn response_lens(&self) -> ResponseLens {
-        let (commitment, sharing) = (self.commitment(), self.protocol.sharing());
-        ResponseLens {
-            nodes: commitment.nodes_len(),
-            commitments: self.cube.repetitions * commitment.commitment_len(),
-            aux: self.cube.repetitions * sharing.aux_len(),
-            announced: self.cube.repetitions * sharing.opened_len(),
-        }
+        ResponseLens::of(self.commitment(), self.protocol.sharing())
     }
 
     pub(crate) fn commitment(&self) -> &dyn VectorCommitment {

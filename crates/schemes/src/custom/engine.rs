@@ -2,6 +2,7 @@
 
 use alloc::vec::Vec;
 
+use mpcith_hypercube::Protocol;
 use mpcith_voleith::Statement;
 use signature::Error;
 use signature::rand_core::TryCryptoRng;
@@ -44,5 +45,25 @@ impl<S: Statement> Engine<S> for mpcith_voleith::ProofSystem {
 
     fn check(&self, statement: &S, mu: &[u8], signature: &[u8]) -> Result<(), Error> {
         self.verify(statement, mu, signature).map_err(Error::from_source)
+    }
+}
+
+impl Sealed for mpcith_hypercube::ProofSystem {}
+
+impl<P: Protocol> Engine<P> for mpcith_hypercube::ProofSystem {
+    type Symbol = P::Field;
+
+    fn sign<R: TryCryptoRng + ?Sized>(
+        &self,
+        protocol: &P,
+        witness: &[P::Field],
+        mu: &[u8],
+        rng: &mut R,
+    ) -> Result<Vec<u8>, Error> {
+        self.prove(protocol, witness, mu, rng).map_err(Error::from_source)
+    }
+
+    fn check(&self, protocol: &P, mu: &[u8], signature: &[u8]) -> Result<(), Error> {
+        self.verify(protocol, mu, signature).map_err(Error::from_source)
     }
 }

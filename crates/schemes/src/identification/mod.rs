@@ -45,7 +45,7 @@
 #[cfg(all(test, feature = "sdith"))]
 mod tests;
 
-use alloc::{boxed::Box, sync::Arc, vec::Vec};
+use alloc::{sync::Arc, vec::Vec};
 use core::fmt;
 
 use mpcith_commit::{HalfTree, Hidden, Salt};
@@ -90,7 +90,7 @@ fn start(
     cube: Cube,
     context: &[u8],
     salt: &Salt,
-) -> Result<(Arc<Labelled>, Session), Error> {
+) -> Result<(Arc<Labelled>, Session<'static>), Error> {
     if context.len() > 255 {
         return Err(Error::ContextTooLong);
     }
@@ -101,7 +101,7 @@ fn start(
         context,
         salt,
     };
-    let trees = Box::new(HalfTree::new(cube.shape(key.set.seed_len())).with_backend(backend));
+    let trees = Arc::new(HalfTree::new(cube.shape(key.set.seed_len())).with_backend(backend));
     Ok(Labelled::start(backend, cube, trees, key.statement.clone(), label))
 }
 
@@ -123,7 +123,7 @@ fn verifier_coins<R: TryCryptoRng + ?Sized>(
 #[must_use]
 pub struct Prover {
     hashes: Arc<Labelled>,
-    state: AfterRound1,
+    state: AfterRound1<'static>,
     first_digest: FirstDigest,
 }
 
@@ -167,7 +167,7 @@ impl Prover {
 
 /// A prover who has sent message 3. It is as secret as its key, and is wiped on drop.
 #[must_use]
-pub struct Opener(AfterRound3);
+pub struct Opener(AfterRound3<'static>);
 
 impl Opener {
     /// Takes message 4 and makes message 5. It refuses a challenge that does not hide one existing
@@ -194,7 +194,7 @@ impl Opener {
 pub struct Verifier {
     scheme: Scheme,
     hashes: Arc<Labelled>,
-    session: Session,
+    session: Session<'static>,
     first_digest: FirstDigest,
     challenge: ChallengeSeed,
 }

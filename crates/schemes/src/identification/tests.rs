@@ -18,7 +18,7 @@ fn a_transcript_is_no_signature() {
         Labelled::start(
             backend,
             cube,
-            Box::new(HalfTree::new(cube.shape(16))),
+            Arc::new(HalfTree::new(cube.shape(16))),
             public.statement.clone(),
             label,
         )

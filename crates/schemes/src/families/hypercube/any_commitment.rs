@@ -1,6 +1,6 @@
 //! The engine on commitments that no scheme of ours pairs it with.
 
-use alloc::{boxed::Box, vec::Vec};
+use alloc::{boxed::Box, sync::Arc, vec::Vec};
 
 use mpcith_commit::{
     Batch, Bavc, Decommitment, Error, Hidden, HiddenSeeds, Leaves, Opening, Roots, Salt, Shape,
@@ -106,8 +106,8 @@ fn the_engine_runs_on_any_commitment() {
     let mut wrong = key.witness.to_vec();
     wrong[0] ^= 1;
     let wrong = Witness::new(&wrong[..]);
-    let commitments: [fn() -> Box<dyn VectorCommitment>; 2] =
-        [|| Box::new(List), || Box::new(Bavc::new(List.shape(), 2 * List.shape().bits()).unwrap())];
+    let commitments: [fn() -> Arc<dyn VectorCommitment>; 2] =
+        [|| Arc::new(List), || Arc::new(Bavc::new(List.shape(), 2 * List.shape().bits()).unwrap())];
 
     for commitment in commitments {
         for (witness, is_valid) in [(&key.witness, true), (&wrong, false)] {

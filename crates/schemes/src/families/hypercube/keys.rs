@@ -5,7 +5,7 @@ use core::any::Any;
 
 use mpcith_commit::{Roots, Salt};
 use mpcith_field::{Secret, ct};
-use mpcith_hypercube::{Cube, Protocol, Refused, Witness};
+use mpcith_hypercube::{Cube, LaneProtocol, Refused, Witness};
 
 use crate::algorithm::{Algorithm, Coins, Invalid, Message, Prepared, PublicKey, SecretKey};
 use crate::{Backend, SigningKey, VerifyingKey};
@@ -55,7 +55,7 @@ pub(crate) struct Public {
     pub name: &'static str,
     pub set: &'static dyn Set,
     pub bytes: Vec<u8>,
-    pub statement: Arc<dyn Protocol>,
+    pub statement: Arc<dyn LaneProtocol>,
 }
 
 impl Public {
@@ -63,7 +63,7 @@ impl Public {
         name: &'static str,
         set: &'static dyn Set,
         bytes: &[u8],
-        statement: Arc<dyn Protocol>,
+        statement: Arc<dyn LaneProtocol>,
     ) -> Arc<Self> {
         Arc::new(Self { name, set, bytes: bytes.into(), statement })
     }

@@ -3,7 +3,7 @@
 use alloc::{boxed::Box, sync::Arc, vec, vec::Vec};
 
 use mpcith_commit::{Ggm, HalfTree, Hidden, Roots, Salt, VectorCommitment};
-use mpcith_hypercube::{ChallengeSeed, Label, Labelled, Protocol, Response, Session, Witness};
+use mpcith_hypercube::{ChallengeSeed, Label, Labelled, LaneProtocol, Response, Session, Witness};
 use mpcith_symmetric::keccak::{Mode, SingleHash, SingleReader};
 
 use super::{Cube, Figures, Private, Public};
@@ -42,7 +42,7 @@ type Encoder = Box<dyn Fn(Response) -> Vec<u8>>;
 
 /// A signature that its family has taken apart.
 pub struct Parsed {
-    pub session: Session,
+    pub session: Session<'static>,
     pub hidden: Hidden,
     pub response: Response,
     pub encode: Encoder,
@@ -129,7 +129,11 @@ impl Specimen {
 ///
 /// The cheat guesses the hidden leaf and blames that leaf for whatever is amiss: its second digest
 /// is the one that a verifier would compute if the guess were right.
-pub fn check_cheating_rate(statement: Arc<dyn Protocol>, witness: &Witness, false_positive: f64) {
+pub fn check_cheating_rate(
+    statement: Arc<dyn LaneProtocol>,
+    witness: &Witness,
+    false_positive: f64,
+) {
     const TRIALS: usize = 1500;
     let square = Cube { side_bits: 2, dimensions: 2, repetitions: 1 };
     for cube in [Cube::binary(3, 1), Cube::flat(2, 1), square] {
@@ -143,10 +147,10 @@ pub fn check_cheating_rate(statement: Arc<dyn Protocol>, witness: &Witness, fals
                 [80, 81].map(|at| Hidden::from(vec![u32::from(bytes[at]) & cube.last_leaf()]));
             let label =
                 Label { purpose: "test", scheme: "toy", public_key: &[], context: &[], salt };
-            let trees = || -> Box<dyn VectorCommitment> {
+            let trees = || -> Arc<dyn VectorCommitment> {
                 match cube.dimensions {
-                    1 => Box::new(HalfTree::new(cube.shape(16))),
-                    _ => Box::new(Ggm::new(cube.shape(16))),
+                    1 => Arc::new(HalfTree::new(cube.shape(16))),
+                    _ => Arc::new(Ggm::new(cube.shape(16))),
                 }
             };
             let start =
@@ -208,7 +212,7 @@ fn the_first_digest_binds_every_field_of_a_label() {
         let (hashes, session) = Labelled::start(
             Backend::detect(),
             cube,
-            Box::new(Ggm::new(cube.shape(16))),
+            Arc::new(Ggm::new(cube.shape(16))),
             statement,
             label,
         );

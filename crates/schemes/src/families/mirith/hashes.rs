@@ -57,7 +57,12 @@ pub(super) struct Hashes {
 
 impl Hashes {
     /// The hashes under `salt`, and the rounds that use them.
-    pub fn start(set: Mirith, backend: Backend, key: &Public, salt: &Salt) -> (Arc<Self>, Session) {
+    pub fn start(
+        set: Mirith,
+        backend: Backend,
+        key: &Public,
+        salt: &Salt,
+    ) -> (Arc<Self>, Session<'static>) {
         let cube = set.cube();
         let trees = tree::trees(backend, cube.shape(set.seed_len()));
         let hashes = Arc::new(Self { set, backend, trees, salt: salt.clone() });

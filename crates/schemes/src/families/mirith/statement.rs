@@ -8,7 +8,7 @@ use mpcith_field::bits::xor_into;
 use mpcith_field::small::Grid;
 use mpcith_field::small::gf16::{Multiplier, Shape, add_product};
 use mpcith_field::{Backend, Secret};
-use mpcith_hypercube::{Parties, Protocol, SecondPhase, Sharing, Witness};
+use mpcith_hypercube::{LaneProtocol, Parties, SecondPhase, Sharing, Witness};
 
 use super::parameters::{Shapes, ShareParts};
 
@@ -75,7 +75,7 @@ fn add_each_times(parties: &Parties, shape: Shape, matrices: &[u8], out: &mut [u
     }
 }
 
-impl Protocol for Statement {
+impl LaneProtocol for Statement {
     fn sharing(&self) -> &Sharing {
         &self.sharing
     }
@@ -105,12 +105,12 @@ impl Protocol for Statement {
 
         // Step 1. M_0 is a constant, which only some parties add.
         let mut e = grid.zeroed(shapes.m.bytes());
-        columns.add_times(grid, 0..grid.lanes, &mut e, &parties.shares[alpha]);
+        columns.add_times(grid, 0..grid.lanes, &mut e, &parties.shares.rows()[alpha]);
         self.m_0.add_times(grid, 0..grid.lanes, &mut e, &parties.one);
 
         // Step 3: `S = R E_R + A`.
         let left_len = c.len();
-        let mut product = Secret::concat(&[&parties.shares[c], &parties.shares[a]]);
+        let mut product = Secret::concat(&[&parties.shares.rows()[c], &parties.shares.rows()[a]]);
         add_each_times(&parties, shapes.r, parties.challenges, &mut product, &e);
         shapes.r.clear_padding(&mut product, grid.stride);
         opened.copy_from_slice(&product[left_len..]);
@@ -118,7 +118,7 @@ impl Protocol for Statement {
         // Step 5: `V = S K + R E_L + C`, with the S that was opened.
         Box::new(move |opened_s, v| {
             v.copy_from_slice(&product[..left_len]);
-            add_each_times(&parties, shapes.a, opened_s, v, &parties.shares[k]);
+            add_each_times(&parties, shapes.a, opened_s, v, &parties.shares.rows()[k]);
         })
     }
 }

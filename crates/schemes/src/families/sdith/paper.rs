@@ -180,7 +180,12 @@ impl Set for Paper {
 
 impl Paper {
     /// The hashes under `salt`, and the rounds that use them.
-    pub fn start(&self, backend: Backend, key: &Public, salt: &Salt) -> (Arc<Labelled>, Session) {
+    pub fn start(
+        &self,
+        backend: Backend,
+        key: &Public,
+        salt: &Salt,
+    ) -> (Arc<Labelled>, Session<'static>) {
         let label = Label {
             purpose: "signature",
             scheme: key.name,
@@ -189,9 +194,9 @@ impl Paper {
             salt,
         };
         let shape = self.cube.shape(SEED_LEN);
-        let trees: Box<dyn VectorCommitment> = match self.tree {
-            TreeKind::Ggm => Box::new(Ggm::new(shape).with_backend(backend)),
-            TreeKind::Half => Box::new(HalfTree::new(shape).with_backend(backend)),
+        let trees: Arc<dyn VectorCommitment> = match self.tree {
+            TreeKind::Ggm => Arc::new(Ggm::new(shape).with_backend(backend)),
+            TreeKind::Half => Arc::new(HalfTree::new(shape).with_backend(backend)),
         };
         Labelled::start(backend, self.cube, trees, key.statement.clone(), label)
     }

@@ -22,7 +22,7 @@ use core::ops::Range;
 
 use mpcith_field::small::{Extension, Grid, SmallField};
 use mpcith_field::{Backend, Secret};
-use mpcith_hypercube::{Parties, Protocol, SecondPhase, Sharing, Witness};
+use mpcith_hypercube::{LaneProtocol, Parties, SecondPhase, Sharing, Witness};
 
 use super::basis::{Basis, Evaluator};
 use super::code::{Base, Code, with_field};
@@ -43,7 +43,7 @@ pub(super) struct Statement<F: SmallField> {
 }
 
 /// The statement of an instance, over whichever field its code has.
-pub(super) fn statement(code: Code, backend: Backend, instance: Instance) -> Arc<dyn Protocol> {
+pub(super) fn statement(code: Code, backend: Backend, instance: Instance) -> Arc<dyn LaneProtocol> {
     with_field!(code, F, extension => {
         Arc::new(Statement::<F>::new(code, backend, extension, instance))
     })
@@ -71,7 +71,7 @@ struct Triples<F: SmallField> {
     c: Elements<F>,
 }
 
-impl<F: SmallField> Protocol for Statement<F> {
+impl<F: SmallField> LaneProtocol for Statement<F> {
     fn sharing(&self) -> &Sharing {
         &self.sharing
     }
@@ -103,8 +103,8 @@ impl<F: SmallField> Protocol for Statement<F> {
         let with_offset = unpack::<F>(&parties.one, grid.stride, 8, 1);
         // Steps 2 to 4.
         let triples = Triples {
-            ab: parse::<F>(grid, &parties.shares, code.beaver_ab(), 2 * code.coordinates()),
-            c: parse::<F>(grid, &parties.shares, code.beaver_c(), code.t * code.eta),
+            ab: parse::<F>(grid, parties.shares.rows(), code.beaver_ab(), 2 * code.coordinates()),
+            c: parse::<F>(grid, parties.shares.rows(), code.beaver_c(), code.t * code.eta),
         };
         let challenge = self.parse_challenge(&parties);
         // Steps 1 and 6 to 12, and each Evaluate of steps 16 to 18.
@@ -163,14 +163,14 @@ impl<F: SmallField> Statement<F> {
         r: &[F::Element],
     ) -> Evaluations<F> {
         let (code, grid) = (&self.code, parties.grid);
-        let s_a = &parties.shares[grid.rows(code.s_a())];
+        let s_a = &parties.shares.rows()[grid.rows(code.s_a())];
         let mut s = self.checks.complete_word(grid, s_a, &parties.one);
         if code.binary {
             for chunk in s.chunks_exact_mut(code.m / code.d * grid.stride) {
                 self.basis.interpolate(grid, chunk);
             }
         }
-        let q_and_p = parse::<F>(grid, &parties.shares, code.q_and_p(), 2 * code.w);
+        let q_and_p = parse::<F>(grid, parties.shares.rows(), code.q_and_p(), 2 * code.w);
         let (truncated_q, p) = q_and_p.split_at(code.w * grid.stride);
 
         let zeros = || grid.zeroed(code.coordinates());

@@ -8,7 +8,7 @@ use alloc::{sync::Arc, vec, vec::Vec};
 
 use mpcith_field::small::{Grid, SmallField};
 use mpcith_field::{Backend, Secret, ct};
-use mpcith_hypercube::{Parties, Protocol, Witness};
+use mpcith_hypercube::{LaneProtocol, Parties, Shares, Witness};
 use subtle::{ConstantTimeEq, ConstantTimeLess};
 
 use super::basis::from_roots;
@@ -61,7 +61,7 @@ impl Support {
 
 /// A statement with its witness.
 pub(super) struct Solved {
-    pub statement: Arc<dyn Protocol>,
+    pub statement: Arc<dyn LaneProtocol>,
     pub syndrome: Vec<u8>,
     pub witness: Witness,
 }
@@ -202,14 +202,16 @@ impl<F: SmallField> Fractions<F> {
 /// Runs the protocol as a single party with no masks. A wrong witness passes with the chance of a
 /// false positive, if it was not made with knowledge of the challenge.
 pub(super) fn passes(
-    statement: &dyn Protocol,
+    statement: &dyn LaneProtocol,
     backend: Backend,
     witness: &Witness,
     challenge: &[u8],
 ) -> bool {
     let (sharing, grid) = (statement.sharing(), Grid::new(backend, 1));
-    let share = Secret::concat(&[witness, &vec![0; sharing.share_len - witness.len()]]);
-    let (shares, one) = (grid.spread(&share, sharing.share_len, 1), grid.spread(&[1], 1, 1));
+    let mut share = Secret::zeroed(sharing.share_len.next_multiple_of(64));
+    share[..witness.len()].copy_from_slice(witness);
+    let records = [&share[..]];
+    let (shares, one) = (Shares::new(grid, &records, sharing.share_len), grid.spread(&[1], 1, 1));
     let (mut opened, mut check) =
         (grid.zeroed(sharing.opened_len()), grid.zeroed(sharing.check_len));
     let parties = Parties { grid, per_repetition: 1, challenges: challenge, shares, one };

@@ -36,7 +36,12 @@ pub(in crate::families::sdith) struct Hashes {
 
 impl Hashes {
     /// The hashes under `salt`, and the rounds that use them.
-    pub fn start(set: V1, backend: Backend, key: &Public, salt: &Salt) -> (Arc<Self>, Session) {
+    pub fn start(
+        set: V1,
+        backend: Backend,
+        key: &Public,
+        salt: &Salt,
+    ) -> (Arc<Self>, Session<'static>) {
         let (cube, seed_h) = (set.cube(), key.bytes[..set.seed_len()].into());
         let trees = tree::trees(backend, cube.shape(set.seed_len()));
         let hashes = Arc::new(Self { set, backend, trees, seed_h, salt: salt.clone() });
