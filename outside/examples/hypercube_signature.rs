@@ -7,7 +7,7 @@ use mpcith::custom::{OneWayFunction, SigningKey};
 use mpcith::signature::{Keypair, RandomizedSigner, SignatureEncoding, Verifier};
 use mpcith_commit::HalfTree;
 use mpcith_field::{Backend, FiniteField, Gf256 as F, bulk};
-use mpcith_hypercube::{Party, ProofSystem, Protocol, Sizes, shape_for};
+use mpcith_hypercube::{ProofSystem, Protocol, Share, Sizes, shape_for};
 use sha2::{Digest, Sha256};
 
 // Step 1: the function is `y_i = <x, A_i (x ‖ 1)>`, with public matrices of N × (N + 1) entries.
@@ -70,8 +70,8 @@ impl Protocol for Mq {
         }
     }
 
-    fn second_broadcast(&self, (_, y): &(Vec<F>, F), opened: &[F], party: Party<F>, out: &mut [F]) {
-        out[0] = dot(opened, party.witness) - party.hints[0] - *y * party.one;
+    fn second_broadcast(&self, (_, y): &(Vec<F>, F), opened: &[F], share: Share<F>, out: &mut [F]) {
+        out[0] = dot(opened, share.witness) - share.hints[0] - *y * share.one;
     }
 }
 

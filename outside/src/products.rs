@@ -3,7 +3,7 @@
 use std::iter::zip;
 
 use mpcith_field::{Backend, FiniteField, bulk};
-use mpcith_hypercube::{Party, Protocol, Sizes};
+use mpcith_hypercube::{Protocol, Share, Sizes};
 
 /// "I know lists `x` and `y` whose products, element by element, are these." The witness is `x ‖ y`.
 ///
@@ -61,9 +61,9 @@ impl<F: FiniteField> Protocol for Products<F> {
         &self,
         &(_, rz): &Self::Challenge,
         opened: &[F],
-        party: Party<F>,
+        share: Share<F>,
         out: &mut [F],
     ) {
-        out[0] = dot(opened, &party.witness[opened.len()..]) - party.hints[0] - rz * party.one;
+        out[0] = dot(opened, &share.witness[opened.len()..]) - share.hints[0] - rz * share.one;
     }
 }

@@ -13,7 +13,7 @@ use mpcith_field::{Backend, FiniteField, Secret, ct};
 use crate::error::Error;
 use crate::lanes::{LaneProtocol, Parties, SecondPhase, Sharing};
 use crate::packing::{group, pack, packed_len, unpack, used_bits};
-use crate::protocol::{Party, Protocol, Sizes};
+use crate::protocol::{Protocol, Share, Sizes};
 use crate::values::Witness;
 
 /// A protocol for the length of one proof.
@@ -80,12 +80,12 @@ impl<'a, P: Protocol> Adapter<'a, P> {
         shares
     }
 
-    fn party<'s>(&self, shares: &'s [P::Field], ones: &[u8], lane: usize) -> Party<'s, P::Field> {
+    fn share<'s>(&self, shares: &'s [P::Field], ones: &[u8], lane: usize) -> Share<'s, P::Field> {
         let share = &shares[lane * self.share_size()..][..self.share_size()];
         let (witness, rest) = share.split_at(self.sizes.witness);
         let (hints, masks) = rest.split_at(self.sizes.hints);
         let one = if ones[lane] == 1 { P::Field::ONE } else { P::Field::ZERO };
-        Party { witness, hints, masks, one }
+        Share { witness, hints, masks, one }
     }
 }
 
@@ -115,7 +115,7 @@ impl<P: Protocol> LaneProtocol for Adapter<'_, P> {
         let challenges: Vec<_> = challenges.map(|elements| protocol.challenge(&elements)).collect();
 
         broadcast(grid, sizes.opened, opened, |lane, out| {
-            let Party { witness, masks, one, .. } = self.party(&shares, &ones, lane);
+            let Share { witness, masks, one, .. } = self.share(&shares, &ones, lane);
             protocol.first_broadcast(&challenges[lane / per_repetition], witness, one, out);
             zip(out, masks).for_each(|(value, &mask)| *value += mask);
         });
@@ -123,8 +123,8 @@ impl<P: Protocol> LaneProtocol for Adapter<'_, P> {
         Box::new(move |sums, check| {
             let opened: Vec<_> = unpack_each(sums, sizes.opened).collect();
             broadcast(grid, sizes.check, check, |lane, out| {
-                let (e, party) = (lane / per_repetition, self.party(&shares, &ones, lane));
-                protocol.second_broadcast(&challenges[e], &opened[e], party, out);
+                let (e, share) = (lane / per_repetition, self.share(&shares, &ones, lane));
+                protocol.second_broadcast(&challenges[e], &opened[e], share, out);
             });
             let totals = grid.gather(check, self.sharing.check_len, per_repetition);
             let failed = totals.iter().fold(0, |any, byte| any | byte) != 0;

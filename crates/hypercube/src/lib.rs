@@ -13,7 +13,7 @@ mod security;
 
 pub use error::Error;
 pub use proof_system::ProofSystem;
-pub use protocol::{Party, Protocol, Sizes};
+pub use protocol::{Protocol, Share, Sizes};
 pub use security::shape_for;
 
 // The engine, which knows no scheme. A `LaneProtocol` is what the parties compute, a `Format` is how

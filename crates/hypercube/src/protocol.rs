@@ -76,7 +76,7 @@ pub trait Protocol: Sync {
         &self,
         challenge: &Self::Challenge,
         opened: &[Self::Field],
-        party: Party<'_, Self::Field>,
+        share: Share<'_, Self::Field>,
         out: &mut [Self::Field],
     );
 }
@@ -104,10 +104,10 @@ impl Sizes {
     pub const MAX_BYTES: usize = 1 << 16;
 }
 
-/// One party's additive shares. They are secret, but for `one`.
+/// What one party holds: an additive share of each part. All but `one` are secret.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
-pub struct Party<'a, F> {
+pub struct Share<'a, F> {
     /// Its share of the witness.
     pub witness: &'a [F],
     /// Its share of the hints.

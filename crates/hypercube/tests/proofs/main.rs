@@ -5,7 +5,7 @@ mod limits;
 mod products;
 
 use mpcith_field::{Backend, FiniteField, Gf2p128, Gf2p192, Gf2p256, Gf16, Gf251, Gf256};
-use mpcith_hypercube::{Error, Party, Protocol, Sizes, shape_for};
+use mpcith_hypercube::{Error, Protocol, Share, Sizes, shape_for};
 use mpcith_symmetric::keccak::{Mode, SingleHash};
 use products::{Products, rng};
 
@@ -136,8 +136,8 @@ impl<const RENAMED: bool> Protocol for Equal<RENAMED> {
         out[0] = witness[0];
     }
 
-    fn second_broadcast(&self, (): &(), _: &[Gf256], party: Party<Gf256>, out: &mut [Gf256]) {
-        out[0] = party.witness[0] - party.witness[1];
+    fn second_broadcast(&self, (): &(), _: &[Gf256], share: Share<Gf256>, out: &mut [Gf256]) {
+        out[0] = share.witness[0] - share.witness[1];
     }
 }
 

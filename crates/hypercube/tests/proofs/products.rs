@@ -4,7 +4,7 @@ use std::iter::{repeat_with, zip};
 
 use mpcith_commit::Ggm;
 use mpcith_field::FiniteField;
-use mpcith_hypercube::{Party, ProofSystem, Protocol, Sizes, shape_for};
+use mpcith_hypercube::{ProofSystem, Protocol, Share, Sizes, shape_for};
 use rand_chacha::ChaCha8Rng;
 use rand_core::SeedableRng;
 
@@ -78,10 +78,10 @@ impl<F: FiniteField> Protocol for Products<F> {
         }
     }
 
-    fn second_broadcast(&self, r: &Vec<F>, opened: &[F], party: Party<F>, out: &mut [F]) {
-        let y = &party.witness[COUNT..];
+    fn second_broadcast(&self, r: &Vec<F>, opened: &[F], share: Share<F>, out: &mut [F]) {
+        let y = &share.witness[COUNT..];
         for (j, (r, opened)) in zip(r.chunks(COUNT), opened.chunks(COUNT)).enumerate() {
-            out[j] += dot(opened, y) - dot(r, y) - dot(r, &self.z) * party.one - party.hints[j];
+            out[j] += dot(opened, y) - dot(r, y) - dot(r, &self.z) * share.one - share.hints[j];
         }
     }
 }
