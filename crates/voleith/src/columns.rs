@@ -3,7 +3,7 @@
 use mpcith_commit::Shape;
 use mpcith_field::Secret;
 use mpcith_field::bits::{transpose, xor_into};
-use mpcith_field::fold::{Fold, Xor};
+use mpcith_field::fold::{Fold, ROW_ALIGN, Xor};
 use mpcith_field::gf2::Field;
 
 /// The prover's `V` or the verifier's `Q`, which have λ columns as long as a stream, and after them
@@ -20,16 +20,24 @@ pub struct Columns {
 }
 
 impl Columns {
+    /// For streams of `len` bytes.
+    pub(crate) fn zeroed(shape: Shape, len: usize) -> Self {
+        let (lambda, stride) = (8 * shape.seed_len(), len.next_multiple_of(ROW_ALIGN));
+        Self {
+            bytes: Secret::zeroed((lambda + shape.vectors()).saturating_mul(stride)),
+            stride,
+            lambda,
+        }
+    }
+
     /// VOLECommit (FAEST v2.0, Fig. 5.8), lines 5 and 6.
     pub(crate) fn new(shape: Shape, folds: &[Fold<Xor>]) -> Self {
-        let (lambda, stride) = (8 * shape.seed_len(), folds[0].total().len());
-        let bytes = Secret::zeroed((lambda + shape.vectors()) * stride);
-        let mut columns = Self { bytes, stride, lambda };
+        let mut columns = Self::zeroed(shape, folds[0].total().len());
         for (i, fold) in folds.iter().enumerate() {
             for b in 0..shape.depth(i) {
                 columns.column_mut(shape.bits_before(i) + b).copy_from_slice(fold.side(b));
             }
-            columns.column_mut(lambda + i).copy_from_slice(fold.total());
+            columns.column_mut(columns.lambda + i).copy_from_slice(fold.total());
         }
         columns
     }

@@ -119,7 +119,7 @@ impl ProofSystem {
         let admitted = Admitted::new(self.field, statement)?;
         admitted.run(|statement| {
             self.protocol_of(&admitted, context).verify(proof, |w, challenge| {
-                zk_hash::batch(statement, w, admitted.degree, challenge)
+                zk_hash::batch(statement, &w.all_bits(), admitted.degree, challenge)
             })
         })?
     }
@@ -153,7 +153,7 @@ impl ProofSystem {
             self.protocol_of(admitted, context).prove(
                 &Witness(witness.into()),
                 entropy,
-                |w, challenge| zk_hash::batch(statement, w, admitted.degree, challenge),
+                |w, challenge| zk_hash::batch(statement, &w.all_bits(), admitted.degree, challenge),
             )
         })?
     }

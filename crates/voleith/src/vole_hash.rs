@@ -4,6 +4,7 @@
 //! of `V`. If `Q = V + u·Δ`, the verifier gets `Ṽ` from its own hash of `Q` and from `ũ`.
 
 use alloc::{vec, vec::Vec};
+use core::borrow::BorrowMut;
 
 use mpcith_field::bits::{word_at, xor_into};
 use mpcith_field::gf2::{Field, Strided, hash64};
@@ -45,9 +46,14 @@ impl VoleHash {
         self.hashed_len + self.hash_len()
     }
 
-    /// FAEST.Sign (Fig. 7.2), lines 10 and 11.
-    pub fn respond(self, columns: Columns, challenge: &CheckChallenge) -> (ValuesHash, TagsHash) {
-        let mut hashes = self.hash_columns(columns, challenge);
+    /// FAEST.Sign (Fig. 7.2), lines 10 and 11. Here and in [`Self::recompute`], the columns lose
+    /// their `x1`.
+    pub fn respond(
+        self,
+        mut columns: impl BorrowMut<Columns>,
+        challenge: &CheckChallenge,
+    ) -> (ValuesHash, TagsHash) {
+        let mut hashes = self.hash_columns(columns.borrow_mut(), challenge);
         ct::declassify_slice(&hashes, "masked; in the proof, or recomputed by the verifier");
         (ValuesHash(hashes.split_off(hashes.len() - self.hash_len())), TagsHash(hashes))
     }
@@ -55,12 +61,12 @@ impl VoleHash {
     /// FAEST.Verify (Fig. 7.3), lines 12 to 14: the `Ṽ` that goes with `ũ`.
     pub fn recompute(
         self,
-        columns: Columns,
+        mut columns: impl BorrowMut<Columns>,
         challenge: &CheckChallenge,
         u_tilde: &ValuesHash,
         delta: &LastChallenge,
     ) -> TagsHash {
-        let mut hashes = self.hash_columns(columns, challenge);
+        let mut hashes = self.hash_columns(columns.borrow_mut(), challenge);
         hashes.truncate(hashes.len() - self.hash_len());
         for (column, hash) in hashes.chunks_exact_mut(self.hash_len()).enumerate() {
             if delta.is_set(column) {
@@ -72,7 +78,7 @@ impl VoleHash {
 
     /// The hash of each of the λ columns, and then that of `u`. Each line of the figure is done for
     /// all of them at once.
-    fn hash_columns(self, mut columns: Columns, challenge: &CheckChallenge) -> Vec<u8> {
+    fn hash_columns(self, columns: &mut Columns, challenge: &CheckChallenge) -> Vec<u8> {
         let (field, size, stride) = (self.field, self.field.size(), columns.stride);
         // Lines 2 to 5.
         let (r, rest) = challenge.0.split_at(4 * size);

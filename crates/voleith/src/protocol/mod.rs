@@ -1,16 +1,18 @@
 //! Version 1 of this crate's own proofs: the steps in order, under hashes that belong to no scheme.
 //! `docs/layers.md` gives the format byte for byte.
 
+mod committed;
+mod slices;
+
 use alloc::vec::Vec;
 
-use mpcith_commit::{Digest, Opening, Roots, Salt, VectorCommitment};
+pub use committed::CommittedWitness;
+use mpcith_commit::{Digest, Opening, VectorCommitment};
 use mpcith_field::bits::array;
 use mpcith_field::gf2::Field;
-use mpcith_field::{ct, expect_heap};
+use mpcith_field::{Secret, ct, expect_heap};
 use mpcith_symmetric::keccak::{Mode, SingleHash, Sponge};
-use mpcith_symmetric::prg::{self, Prg};
 
-use crate::correlation::{Correlation, Party};
 use crate::error::Error;
 use crate::grinding::{ZeroBits, grind};
 use crate::messages::{
@@ -18,8 +20,7 @@ use crate::messages::{
     MaskedWitness, TagsHash, ValuesHash, Witness,
 };
 use crate::quicksilver::{self, Batched};
-use crate::values::Values;
-use crate::vole::{CommittedVole, Vole};
+use crate::vole::CommittedVole;
 use crate::vole_hash::VoleHash;
 use crate::zk_hash;
 
@@ -68,33 +69,29 @@ impl Protocol<'_> {
         &self,
         witness: &Witness,
         entropy: &[u8],
-        batch: impl FnOnce(&Values, &BatchChallenge) -> Batched,
+        batch: impl FnOnce(&CommittedWitness, &BatchChallenge) -> Batched,
     ) -> Result<Vec<u8>, Error> {
         let (field, shape) = (self.field, self.commitment.shape());
-        expect_heap(quicksilver::working_set(field, self.witness_len, self.degree));
+        self.expect_heap();
         let mut coins = self.hash(&[&witness.0, entropy], Domain::Coins).reader();
         let mut nonce = [0; NONCE_LEN];
         coins.read(&mut nonce);
         let nonce = ct::declassify(nonce, "the nonce is in the proof");
-        let roots = Roots::filled(self.commitment.roots_len(), |roots| coins.read(roots));
+        let mut roots = Secret::zeroed(self.commitment.roots_len());
+        coins.read(&mut roots);
 
-        let vole = self.vole(&nonce);
-        let (com, committed) =
-            Digest::compute(field.backend(), shape, &vole.salt, |h| vole.commit(roots, h));
-        let CommittedVole { decom, corrections, columns } =
-            committed.or(Err(Error::BrokenCommitment))?;
+        let (com, CommittedVole { decom, corrections, mut columns }) =
+            self.commit(&nonce, &roots)?;
         ct::declassify_slice(com.as_bytes(), "the verifier recomputes the commitment");
         let chall1 = self.check_challenge(&com, &corrections);
 
-        let prover = Party::Prover { values: columns.u() };
-        let correlation =
-            Correlation::from_rows(field, prover, &columns, self.witness_len, self.degree - 1);
         let d = MaskedWitness::new(witness, columns.u());
-        let (u_tilde, v_tilde) = self.vole_hash().respond(columns, &chall1);
+        let (u_tilde, v_tilde) = self.vole_hash().respond(&mut columns, &chall1);
         let chall2 = self.batch_challenge(&chall1, &u_tilde, &v_tilde, &d);
 
-        let (w, masks) = correlation.commit_to(&d, self.degree);
-        let a_tilde = quicksilver::prove(batch(&w, &chall2), &masks);
+        let w = CommittedWitness { field, columns: &columns, d: &d, delta: None };
+        let a_tilde = quicksilver::prove(batch(&w, &chall2), &w.masks(self.degree));
+        drop(columns);
 
         let work = self.last_challenge(&chall2, &a_tilde);
         let (Counter(counter), chall3) = grind(self.commitment, |first| work.candidates(first));
@@ -124,7 +121,7 @@ impl Protocol<'_> {
     pub fn verify(
         &self,
         mut proof: &[u8],
-        batch: impl FnOnce(&Values, &BatchChallenge) -> Batched,
+        batch: impl FnOnce(&CommittedWitness, &BatchChallenge) -> Batched,
     ) -> Result<(), Error> {
         let (field, shape) = (self.field, self.commitment.shape());
         if proof.first().is_some_and(|&version| version != VERSION) {
@@ -142,22 +139,17 @@ impl Protocol<'_> {
             return Err(Error::InvalidProof);
         }
 
-        expect_heap(quicksilver::working_set(field, self.witness_len, self.degree));
-        let vole = self.vole(nonce);
-        let (com, columns) = Digest::compute(field.backend(), shape, &vole.salt, |h| {
-            vole.reconstruct(&chall3, &opening, &corrections, h)
-        });
-        let columns = columns.or(Err(Error::InvalidProof))?;
+        self.expect_heap();
+        let (com, mut columns) = self.reconstruct(nonce, &chall3, &opening, &corrections)?;
         let chall1 = self.check_challenge(&com, &corrections);
 
-        let verifier = Party::Verifier { delta: field.decode(&chall3.0) };
-        let correlation =
-            Correlation::from_rows(field, verifier, &columns, self.witness_len, self.degree - 1);
-        let v_tilde = self.vole_hash().recompute(columns, &chall1, &u_tilde, &chall3);
+        let v_tilde = self.vole_hash().recompute(&mut columns, &chall1, &u_tilde, &chall3);
         let chall2 = self.batch_challenge(&chall1, &u_tilde, &v_tilde, &d);
 
-        let (w, masks) = correlation.commit_to(&d, self.degree);
-        let a_tilde = quicksilver::with_constant_term(batch(&w, &chall2), &masks, &sent);
+        let delta = Some(field.decode(&chall3.0));
+        let w = CommittedWitness { field, columns: &columns, d: &d, delta };
+        let a_tilde =
+            quicksilver::with_constant_term(batch(&w, &chall2), &w.masks(self.degree), &sent);
 
         let recomputed = self.last_challenge(&chall2, &a_tilde).challenge(Some(counter));
         if recomputed == chall3 { Ok(()) } else { Err(Error::InvalidProof) }
@@ -202,23 +194,14 @@ impl<'a> Protocol<'a> {
         ]
     }
 
-    fn vole_hash(&self) -> VoleHash {
-        VoleHash::new(self.field, self.witness_len, self.degree)
+    /// A witness that is longer than a slice asks for large blocks by itself.
+    fn expect_heap(&self) {
+        let len = self.witness_len.min(slices::SLICE_LEN);
+        expect_heap(quicksilver::working_set(self.field, len, self.degree));
     }
 
-    fn vole(&self, nonce: &[u8]) -> Vole<'a> {
-        let (size, stream_len) = (self.field.size(), self.vole_hash().stream_len());
-        let iv = self.hash(&[nonce], Domain::Streams).to_vec(16);
-        let prg =
-            Prg::new(self.field.backend(), size, prg::Counter::Tweaked, array(&iv, 0), stream_len);
-        let vectors = 0..self.commitment.shape().vectors() as u32;
-        Vole {
-            commitment: self.commitment,
-            salt: Salt::new(&self.hash(&[nonce], Domain::Salt).to_vec(2 * size)),
-            prgs: vectors.map(|vector| prg.clone().with_tweak(vector)).collect(),
-            stream_len,
-            corrected_len: stream_len,
-        }
+    fn vole_hash(&self) -> VoleHash {
+        VoleHash::new(self.field, self.witness_len, self.degree)
     }
 
     /// The digest covers the salt, and so the nonce.

@@ -2,12 +2,13 @@
 
 use alloc::{boxed::Box, vec::Vec};
 
-use mpcith_commit::{Bavc, Ggm, HalfTree, Shape};
+use mpcith_commit::{Bavc, Ggm, HalfTree, Roots, Shape};
 use mpcith_field::Backend;
 use mpcith_field::gf2::Element;
 
 use super::*;
 use crate::statement::{Constraints, Statement};
+use crate::values::Values;
 
 const CLAIM: Claim = Claim { digest: b"digest", context: b"context", witness_len: 4, degree: 2 };
 
@@ -24,8 +25,8 @@ impl Statement for Product {
     }
 }
 
-fn batch(witness: &Values, challenge: &BatchChallenge) -> Batched {
-    zk_hash::batch(&Product, witness, CLAIM.degree, challenge)
+fn batch(witness: &CommittedWitness, challenge: &BatchChallenge) -> Batched {
+    zk_hash::batch(&Product, &witness.all_bits(), CLAIM.degree, challenge)
 }
 
 /// Vectors of four leaves, with four bits of grinding.
@@ -87,20 +88,17 @@ fn every_field_is_bound() {
 /// answer a challenge that has it set. `guess` is that bit, or none for an honest prover.
 fn prove_with_guess(protocol: &Protocol, guess: Option<usize>) -> Vec<u8> {
     let (field, nonce, witness) = (protocol.field, [0; NONCE_LEN], Witness([0; 4][..].into()));
-    let (vole, roots) = (protocol.vole(&nonce), Roots::filled(62 * 16, |roots| roots.fill(1)));
-    let (com, committed) =
-        Digest::compute(field.backend(), shape(), &vole.salt, |h| vole.commit(roots, h));
-    let CommittedVole { decom, corrections, mut columns } = committed.unwrap();
+    let (com, CommittedVole { decom, corrections, mut columns }) =
+        protocol.commit(&nonce, &[1; 62 * 16]).unwrap();
     let u = columns.u().to_vec();
     guess.into_iter().for_each(|column| columns.column_mut(column).copy_from_slice(&u));
 
     let chall1 = protocol.check_challenge(&com, &corrections);
     let d = MaskedWitness::new(&witness, &u);
-    let (w, masks) = Correlation::from_rows(field, Party::Prover { values: &u }, &columns, 4, 1)
-        .commit_to(&d, 2);
-    let (u_tilde, v_tilde) = protocol.vole_hash().respond(columns, &chall1);
+    let (u_tilde, v_tilde) = protocol.vole_hash().respond(&mut columns, &chall1);
     let chall2 = protocol.batch_challenge(&chall1, &u_tilde, &v_tilde, &d);
-    let a_tilde = quicksilver::prove(batch(&w, &chall2), &masks);
+    let w = CommittedWitness { field, columns: &columns, d: &d, delta: None };
+    let a_tilde = quicksilver::prove(batch(&w, &chall2), &w.masks(2));
     let work = protocol.last_challenge(&chall2, &a_tilde);
     let mut tries = (0_u32..).map(|n| (n.to_le_bytes(), work.challenge(Some(Counter(n)))));
     let as_guessed =
@@ -139,7 +137,7 @@ fn a_wrong_polynomial_is_refused() {
     let trees = Ggm::new(shape());
     let protocol = protocol(&trees, CLAIM);
     for power in 0..2 {
-        let wrong = |witness: &Values, challenge: &BatchChallenge| {
+        let wrong = |witness: &CommittedWitness, challenge: &BatchChallenge| {
             let mut polynomial = batch(witness, challenge);
             polynomial.0[power] += Element::ONE;
             polynomial
@@ -147,6 +145,22 @@ fn a_wrong_polynomial_is_refused() {
         let proof = protocol.prove(&Witness([0; 4][..].into()), b"", wrong).unwrap();
         assert_eq!(protocol.verify(&proof, batch), Err(Error::InvalidProof));
     }
+}
+
+/// Slices that each started the streams again would verify, but would mask the witness twice with the
+/// same bits.
+#[test]
+fn slices_make_the_vole_of_whole_streams() {
+    let (trees, nonce, roots) = (Ggm::new(shape()), [0; NONCE_LEN], [1; 62 * 16]);
+    let protocol = protocol(&trees, Claim { witness_len: (16 << 10) - 33, ..CLAIM });
+    let len = protocol.vole_hash().stream_len();
+    let (com, sliced) = protocol.commit(&nonce, &roots).unwrap();
+    let vole = protocol.vole(&nonce, 0..len);
+    let (expected, whole) = Digest::compute(Backend::detect(), shape(), &vole.salt, |h| {
+        vole.commit(Roots::new(&roots), h).unwrap()
+    });
+    assert!(com.as_bytes() == expected.as_bytes() && sliced.corrections.0 == whole.corrections.0);
+    assert!((0..=128).all(|i| sliced.columns.column(i)[..len] == whole.columns.column(i)[..len]));
 }
 
 /// Version 1 of the format, on each back end.
