@@ -51,6 +51,8 @@ extern crate std;
 
 #[allow(dead_code, unused_macros, unused_imports, reason = "a family uses only part of the seam")]
 mod algorithm;
+#[cfg(feature = "proof")]
+pub mod circuit;
 mod coins;
 mod convert;
 #[cfg(feature = "custom")]

@@ -9,6 +9,7 @@ extern crate alloc;
 #[doc(hidden)]
 mod admitted;
 mod check;
+pub mod circuit;
 #[doc(hidden)]
 mod columns;
 #[doc(hidden)]

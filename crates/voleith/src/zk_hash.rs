@@ -27,30 +27,46 @@ pub fn batch(
 ) -> Batched {
     let field = witness.field;
     let planes = if matches!(witness.role, Role::Prover) { degree } else { 1 };
-
-    // Steps 2 to 5. Decoding pads `t` with zeros.
-    let mut parts = challenge.0.chunks(field.size()).map(|bytes| field.decode(bytes));
-    let [r0, r1, s, t] = core::array::from_fn(|_| parts.next().expect("there are four"));
-
-    // Steps 6 and 7.
-    let points = [Horner::new(field, s), Horner::new(field, t)];
-    let start = PolynomialHashes { degree, points, planes: Secret::zeroed(planes) };
-    let end = Constraints::collect(statement, witness, start);
-
-    // Step 8.
-    let mut hashes = Secret::zeroed(planes);
-    for (hash, &[h0, h1]) in hashes.iter_mut().zip(end.planes.iter()) {
-        *hash = field.mul(r0, h0) + field.mul(r1, h1);
-    }
-    Batched(hashes)
+    let start = PolynomialHashes::new(field, degree, planes, challenge);
+    Constraints::collect(statement, witness, start).finish()
 }
 
 /// `h_0` and `h_1` of each plane of the constraints so far.
-struct PolynomialHashes {
+pub(crate) struct PolynomialHashes {
+    field: Field,
     degree: usize,
+    /// `r_0` and `r_1`.
+    weights: [Element; 2],
     /// `s` and `t`.
     points: [Horner; 2],
     planes: Secret<[Element; 2]>,
+}
+
+impl PolynomialHashes {
+    /// Steps 2 to 5. Decoding pads `t` with zeros.
+    pub fn new(field: Field, degree: usize, planes: usize, challenge: &BatchChallenge) -> Self {
+        let mut parts = challenge.0.chunks(field.size()).map(|bytes| field.decode(bytes));
+        let [r0, r1, s, t] = core::array::from_fn(|_| parts.next().expect("there are four"));
+        let points = [Horner::new(field, s), Horner::new(field, t)];
+        Self { field, degree, weights: [r0, r1], points, planes: Secret::zeroed(planes) }
+    }
+
+    /// Steps 6 and 7, for the next elements of one plane.
+    pub fn extend(&mut self, plane: usize, elements: &[u8]) {
+        for (hash, point) in self.planes[plane].iter_mut().zip(&self.points) {
+            *hash = point.extend(*hash, elements);
+        }
+    }
+
+    /// Step 8.
+    pub fn finish(self) -> Batched {
+        let (field, [r0, r1]) = (self.field, self.weights);
+        let mut hashes = Secret::zeroed(self.planes.len());
+        for (hash, &[h0, h1]) in hashes.iter_mut().zip(self.planes.iter()) {
+            *hash = field.mul(r0, h0) + field.mul(r1, h1);
+        }
+        Batched(hashes)
+    }
 }
 
 impl Sink for PolynomialHashes {

@@ -1,6 +1,7 @@
 //! The choices that a proof is made under, and their limits.
 
-use mpcith_commit::Shape;
+use mpcith_commit::{Bavc, Ggm, HalfTree, Shape};
+use mpcith_voleith::ProofSystem;
 use mpcith_voleith::grinding::{MAX_TRIES_BITS, ends_soon};
 
 use super::{Error, Field};
@@ -128,6 +129,24 @@ impl Parameters {
     /// GF(2^λ), in which a statement's values lie. It serves to compute a witness.
     pub fn field(&self) -> Field {
         Field::new(self.backend.unwrap_or_else(Backend::detect), self.level.bits() / 8)
+    }
+
+    /// The proof system at this point, which [circuits](crate::circuit) are proved with. Make it once:
+    /// its check of the grinding can take a few milliseconds.
+    ///
+    /// # Errors
+    /// If an opening has room for over 2(λ − w) nodes. Never for [`Self::short`] or [`Self::fast`].
+    pub fn system(&self) -> Result<ProofSystem, Error> {
+        let (shape, backend) = (self.shape(), self.field().backend());
+        let system = match self.commitment {
+            Commitment::Ggm => ProofSystem::new(Ggm::new(shape).with_backend(backend)),
+            Commitment::HalfTree => ProofSystem::new(HalfTree::new(shape).with_backend(backend)),
+            Commitment::Bavc => {
+                let tree = Bavc::new(shape, self.t_open).or(Err(Error::OpeningTooLong))?;
+                ProofSystem::new(tree.with_backend(backend))
+            }
+        };
+        Ok(system?.with_backend(backend))
     }
 
     const fn unchecked(
