@@ -10,8 +10,8 @@ use crate::output::{self, printable};
 use crate::{Cli, secrets};
 
 /// How the options start whose value is the file of a secret, and their likely misspellings.
-const SECRET_OPTIONS: [&str; 6] =
-    ["-k", "--key", "--sk", "--pass", "--new-pass", "--no-passphrase="];
+const SECRET_OPTIONS: [&str; 7] =
+    ["-k", "--key", "--sk", "--secret", "--pass", "--new-pass", "--no-passphrase="];
 
 const WITHHELD: &str = "(not shown, in case it is a secret)";
 
@@ -46,7 +46,10 @@ fn option_with_secret(words: &[String]) -> Option<&str> {
             _ if word.starts_with("-k") && word.len() > 2 => word.split_at(2),
             _ => (word.as_str(), words.get(i + 1)?.as_str()),
         };
-        (!secrets::names_a_file(Path::new(value))).then_some(option)
+        // `--secret` has the number of an input before its file.
+        let numbered = value.split_once('=').filter(|_| option == "--secret");
+        let file = numbered.map_or(value, |(_, file)| file);
+        (!secrets::names_a_file(Path::new(file))).then_some(option)
     })
 }
 

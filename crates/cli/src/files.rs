@@ -129,6 +129,21 @@ pub fn read_small(path: &Path, what: &str) -> Result<Zeroizing<Vec<u8>>> {
     Ok(bytes)
 }
 
+/// Reads a whole file of at most 1 GiB that is no secret. `too_long` is the error for a longer one.
+pub fn read_large(path: &Path, too_long: &str) -> Result<Vec<u8>> {
+    const LIMIT: u64 = 1 << 30;
+    let too_long = || Error::new(too_long).about(path);
+    if path.metadata().is_ok_and(|meta| meta.len() > LIMIT) {
+        return Err(too_long());
+    }
+    let mut bytes = Vec::new();
+    let read = open(path)?.take(LIMIT + 1).read_to_end(&mut bytes);
+    match read.map_err(|error| Error::io("read", path, &error))? {
+        len if len as u64 > LIMIT => Err(too_long()),
+        _ => Ok(bytes),
+    }
+}
+
 /// [`read_small`] for a key. A command that was killed may have left a copy beside it, which goes.
 pub fn read_key(path: &Path, what: &str) -> Result<Zeroizing<Vec<u8>>> {
     if let Some(key) = links(path).last().filter(|_| !is_stream(path)) {

@@ -5,6 +5,8 @@
 mod arguments;
 mod batch;
 mod bench;
+#[cfg(feature = "circuit")]
+mod circuit;
 mod destination;
 mod diagnosis;
 mod digest;
@@ -45,7 +47,7 @@ Examples:
 
 Exit status:
   0  success
-  1  a signature is not valid
+  1  a signature or a proof is not valid
   2  bad usage, an I/O error or an unreadable key";
 
 /// Sign and verify files with post-quantum signatures
@@ -90,6 +92,10 @@ enum Command {
     /// Work with bare bytes, as other implementations have them
     #[command(subcommand)]
     Raw(raw::Command),
+    /// Prove and verify Bristol circuits in zero knowledge
+    #[cfg(feature = "circuit")]
+    #[command(subcommand)]
+    Circuit(circuit::Command),
     /// Sign as a group, with an XMSS key that no machine holds
     #[cfg(feature = "threshold")]
     #[command(subcommand)]
@@ -120,6 +126,8 @@ fn run(command: Command, cx: &Context) -> Result<()> {
         Command::Params(args) => params::run(&args, cx),
         Command::Kat(args) => kat::run(&args, cx),
         Command::Raw(command) => raw::run(&command, cx),
+        #[cfg(feature = "circuit")]
+        Command::Circuit(command) => circuit::run(&command, cx),
         #[cfg(feature = "threshold")]
         Command::Threshold(command) => threshold::run(&command, cx),
         Command::Completions(args) => manual::completions(&args, cx),

@@ -1,6 +1,5 @@
 //! `raw`: keys, messages and signatures as bare bytes.
 
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use getrandom::SysRng;
@@ -10,9 +9,6 @@ use mpcith::signature::{Keypair, RandomizedSigner, Verifier};
 use crate::destination::{self, Content, Destination, Rules};
 use crate::error::{Error, Result};
 use crate::{Context, files, names::SchemeParser, secrets};
-
-/// A bare message is signed whole, so it must fit in memory.
-const MESSAGE_LIMIT: u64 = 1 << 30;
 
 #[derive(clap::Args)]
 pub struct SchemeArg {
@@ -129,16 +125,7 @@ fn read_key<K>(
     })
 }
 
+/// A bare message is signed whole, so it must fit in memory.
 fn read_message(path: &Path) -> Result<Vec<u8>> {
-    let too_long =
-        || Error::new("a bare message is at most 1 GiB; use `mpcith-sign sign`").about(path);
-    if path.metadata().is_ok_and(|meta| meta.len() > MESSAGE_LIMIT) {
-        return Err(too_long());
-    }
-    let mut message = Vec::new();
-    let read = files::open(path)?.take(MESSAGE_LIMIT + 1).read_to_end(&mut message);
-    match read.map_err(|error| Error::io("read", path, &error))? {
-        len if len as u64 > MESSAGE_LIMIT => Err(too_long()),
-        _ => Ok(message),
-    }
+    files::read_large(path, "a bare message is at most 1 GiB; use `mpcith-sign sign`")
 }

@@ -59,9 +59,10 @@ pub fn require_file(option: &str, value: &Path) -> Result<()> {
         Err(std::io::ErrorKind::PermissionDenied) => "permission denied",
         _ => "no such file",
     };
+    let blank = if option.ends_with('=') { "" } else { " " };
     Err(Error::new(format_args!(
         "{option}: {cause} (the name is not shown, in case it is the secret itself); \
-         check the path, or give a variable as {option} <(printenv NAME)"
+         check the path, or give a variable as {option}{blank}<(printenv NAME)"
     )))
 }
 

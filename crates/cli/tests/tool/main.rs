@@ -1,6 +1,8 @@
 //! `mpcith-sign` as its users run it.
 #![cfg(all(unix, feature = "all-families"))]
 
+#[cfg(feature = "circuit")]
+mod circuits;
 mod inputs;
 mod keys;
 mod messages;
