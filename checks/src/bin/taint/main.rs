@@ -7,6 +7,7 @@
 //! taint BACKEND leak-index
 //! ```
 
+mod circuits;
 mod fields;
 mod members;
 mod threshold;
@@ -178,6 +179,7 @@ fn run(backend: Backend, prefix: &str) {
     if wanted("proof") {
         announce("proof");
         exercise_proof(backend);
+        circuits::exercise(backend).unwrap();
         count += 1;
     }
     if wanted("threshold") {
