@@ -1,20 +1,20 @@
-//! Each layer by itself, on each back end of this CPU.
+//! Each layer by itself, through its public API, on each back end of this CPU.
 
 use std::hint::black_box;
 
 use criterion::{BatchSize, Criterion, Throughput};
 use getrandom::SysRng;
+use mpcith::proof::{Aes128, Level, Parameters};
 use mpcith::{Backend, Scheme};
-use mpcith_benches::{commitments, grow};
+use mpcith_benches::commitments;
+use mpcith_commit::{Bavc, Hidden, Roots, Salt, Shape};
 use mpcith_field::rand_core::UnwrapErr;
 use mpcith_field::{FiniteField, Gf2p128, Gf2p192, Gf2p256, Gf16, Gf251, Gf256, bulk};
-use mpcith_symmetric::keccak::{Mode, Output, Part, hash_many};
-use mpcith_symmetric::prg::{Counter, Prg};
-use mpcith_voleith::Streams;
+use mpcith_voleith::{Constraints, ProofSystem, Statement, Values};
 
 /// The bytes of a seed at each level.
 const SIZES: [usize; 3] = [16, 24, 32];
-/// The elements or seeds of one run.
+/// The elements of one run.
 const COUNT: usize = 1024;
 
 fn field(c: &mut Criterion, backend: Backend) {
@@ -49,46 +49,68 @@ fn one_field<F: FiniteField>(c: &mut Criterion, backend: Backend, name: &str) {
     }
 }
 
-fn prg(c: &mut Criterion, backend: Backend) {
-    let mut group = c.benchmark_group(format!("prg/{backend}"));
-    group.throughput(Throughput::Elements(COUNT as u64));
-    for size in SIZES {
-        let (seeds, mut out) = (vec![0xa5; COUNT * size], vec![0; 2 * COUNT * size]);
-        let prg = Prg::new(backend, size, Counter::Tweaked, &[0; 16], 2 * size);
-        group.bench_function(format!("aes-{}", 8 * size), |b| {
-            b.iter(|| prg.expand(black_box(&seeds), &mut out, 2 * size));
-        });
-        group.bench_function(format!("shake-{}", 8 * size), |b| {
-            let parts = [Part::pieces(&seeds, size)];
-            b.iter(|| {
-                hash_many(backend, Mode::shake(size), &parts, Output::pieces(&mut out, 2 * size))
-            });
-        });
-    }
-}
-
-/// The commitments side by side: the same vectors, from roots to seeds and leaf commitments.
+/// The commitments side by side on the same vectors: to a digest and all seeds, and verifying.
 fn tree(c: &mut Criterion, backend: Backend) {
     let mut group = c.benchmark_group(format!("tree/{backend}"));
     for size in SIZES {
         for (name, commitment) in commitments(backend, size) {
+            let salt = Salt::new(&[0; 16]);
+            let commit = || {
+                let roots = Roots::random(&*commitment, &mut SysRng).expect("there is randomness");
+                commitment.commit_to_digest(roots, &salt).expect("the roots have their length")
+            };
+            // Neighbouring leaves fit every opening.
+            let hidden = Hidden::from(vec![0; commitment.shape().vectors()]);
+            let (digest, _, decommitment) = commit();
+            let (opening, _) = decommitment.open(&hidden).expect("they fit");
+
             group.throughput(Throughput::Elements(commitment.shape().leaves() as u64));
-            group.bench_function(format!("{}/{name}", 8 * size), |b| b.iter(|| grow(&*commitment)));
+            group.bench_function(format!("{}/{name}/commit", 8 * size), |b| b.iter(commit));
+            group.bench_function(format!("{}/{name}/verify", 8 * size), |b| {
+                b.iter(|| {
+                    commitment.verify(&digest, &salt, &hidden, &opening).expect("it is honest")
+                });
+            });
         }
     }
 }
 
-/// Seeds to VOLE columns, with streams as long as FAEST v2's.
+/// "I know a key that encrypts the zero block to this."
+struct AesKey([u8; 16]);
+
+impl Statement for AesKey {
+    fn witness_len(&self) -> usize {
+        Aes128::WITNESS_LEN
+    }
+
+    fn constrain(&self, witness: &Values, cs: &mut Constraints) {
+        Aes128::constrain(witness, &cs.constant_bits(&[0; 16]), &cs.constant_bits(&self.0), cs);
+    }
+}
+
+/// One statement over the same tree, by the engine's own proofs and by the code that signs FAEST v2.
 fn vole(c: &mut Criterion, backend: Backend) {
     let mut group = c.benchmark_group(format!("vole/{backend}"));
-    group.throughput(Throughput::Elements(COUNT as u64));
-    for (size, len) in SIZES.into_iter().zip([210_usize, 386, 486]) {
-        let prg = Prg::new(backend, size, Counter::Tweaked, &[0; 16], len);
-        let (seeds, mut streams) = (vec![0xa5; COUNT * size], Streams::new(len));
-        let mut fold = streams.fold(COUNT.ilog2() as usize);
-        group.bench_function((8 * size).to_string(), |b| {
-            b.iter(|| streams.push(&prg, black_box(&seeds), 0, &mut fold));
-        });
+    let mut witness = [0; Aes128::WITNESS_LEN];
+    let statement = AesKey(Aes128::encrypt(&[7; 16], &[0; 16], &mut witness));
+    // The two have the same methods, but no trait in common.
+    macro_rules! time {
+        ($name:expr, $system:expr) => {
+            let prove = || $system.prove(&statement, &witness, b"", &mut SysRng).expect("it holds");
+            let proof = prove();
+            group.bench_function(format!("{}/prove", $name), |b| b.iter(prove));
+            group.bench_function(format!("{}/verify", $name), |b| {
+                b.iter(|| $system.verify(&statement, b"", &proof).expect("it is honest"));
+            });
+        };
+    }
+    for (size, tau, w_grind, t_open) in [("short", 11, 7, 103), ("fast", 16, 8, 112)] {
+        let tree = Shape::new(16, tau, 128 - w_grind).and_then(|shape| Bavc::new(shape, t_open));
+        let engine = ProofSystem::new(tree.expect("it is FAEST's").with_backend(backend));
+        let engine = engine.expect("it reaches the level").with_backend(backend);
+        let faest = Parameters::bavc(Level::One, tau, w_grind, t_open).expect("so does this");
+        time!(format!("{size}/engine"), engine);
+        time!(format!("{size}/faest"), faest.with_backend(backend));
     }
 }
 
@@ -108,7 +130,7 @@ fn proof(c: &mut Criterion, backend: Backend) {
 
 fn main() {
     let mut criterion = Criterion::default().sample_size(20).configure_from_args();
-    for layer in [field, prg, tree, vole, proof] {
+    for layer in [field, tree, vole, proof] {
         Backend::available().for_each(|backend| layer(&mut criterion, backend));
     }
     criterion.final_summary();

@@ -9,6 +9,7 @@
 
 mod circuits;
 mod fields;
+mod layers;
 mod members;
 mod threshold;
 
@@ -180,6 +181,7 @@ fn run(backend: Backend, prefix: &str) {
         announce("proof");
         exercise_proof(backend);
         circuits::exercise(backend).unwrap();
+        layers::exercise(backend);
         count += 1;
     }
     if wanted("threshold") {
