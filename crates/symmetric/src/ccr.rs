@@ -4,7 +4,7 @@
 use mpcith_field::bits::xor_into;
 use mpcith_field::{Secret, dispatch};
 
-use crate::rijndael::{Cipher, hardware};
+use crate::rijndael::{BlockCipher, Cipher, hardware};
 
 /// `σ(x) = (x_L ⊕ x_R) ‖ x_L`, on each `len` bytes.
 ///
@@ -36,34 +36,79 @@ pub fn children(cipher: Cipher, inputs: &[u8], out: &mut [u8]) {
 }
 
 fn hash_with(cipher: Cipher, inputs: &[u8], out: &mut [u8], stride: usize, and_sibling: bool) {
-    macro_rules! sized {
-        ($len:literal) => {
-            dispatch!(cipher.backend,
-                portable => in_steps(cipher, inputs, out, stride, and_sibling),
-                isa => hardware::ccr_hash::<_, $len>(isa, cipher.round_keys().as_chunks().0, inputs, out, stride, and_sibling))
-        };
-    }
     match cipher.block_len {
-        16 => sized!(16),
-        24 => sized!(24),
-        _ => sized!(32),
+        16 => sized::<16, 16, true>(cipher, inputs, out, stride, and_sibling),
+        24 => sized::<24, 24, true>(cipher, inputs, out, stride, and_sibling),
+        _ => sized::<32, 32, true>(cipher, inputs, out, stride, and_sibling),
     }
 }
 
+/// The form `E_K(x) ⊕ σ(x)`, in which the cipher gets `x` itself.
+#[derive(Clone, Copy)]
+pub struct FeedForward<'a> {
+    pub block_cipher: BlockCipher,
+    /// One of its [`BlockCipher::schedules`].
+    pub cipher: Cipher<'a>,
+}
+
+impl FeedForward<'_> {
+    /// As [`hash`].
+    pub fn hash(self, inputs: &[u8], out: &mut [u8], stride: usize) {
+        self.hash_with(inputs, out, stride, false);
+    }
+
+    /// As [`children`].
+    pub fn children(self, inputs: &[u8], out: &mut [u8]) {
+        self.hash_with(inputs, out, 2 * self.block_cipher.block_len(), true);
+    }
+
+    fn hash_with(self, inputs: &[u8], out: &mut [u8], stride: usize, and_sibling: bool) {
+        let hash = match self.block_cipher {
+            BlockCipher::Aes => sized::<16, 16, false>,
+            BlockCipher::Rijndael256Cut => sized::<24, 32, false>,
+            BlockCipher::Rijndael256 => sized::<32, 32, false>,
+        };
+        hash(self.cipher, inputs, out, stride, and_sibling);
+    }
+}
+
+/// For inputs of `L` bytes in blocks of `S`. The cipher gets `σ(x)` if `OF_SIGMA`, and else `x`.
+fn sized<const L: usize, const S: usize, const OF_SIGMA: bool>(
+    cipher: Cipher,
+    inputs: &[u8],
+    out: &mut [u8],
+    stride: usize,
+    and_sibling: bool,
+) {
+    let round_keys = cipher.round_keys().as_chunks::<S>().0;
+    dispatch!(cipher.backend,
+        portable => in_steps::<L, S, OF_SIGMA>(cipher, inputs, out, stride, and_sibling),
+        isa => hardware::ccr_hash::<_, L, S, OF_SIGMA>(isa, round_keys, inputs, out, stride, and_sibling));
+}
+
 /// The definition, for the portable back end.
-fn in_steps(cipher: Cipher, inputs: &[u8], out: &mut [u8], stride: usize, and_sibling: bool) {
-    let len = cipher.block_len;
+fn in_steps<const L: usize, const S: usize, const OF_SIGMA: bool>(
+    cipher: Cipher,
+    inputs: &[u8],
+    out: &mut [u8],
+    stride: usize,
+    and_sibling: bool,
+) {
     let mut sigmas = Secret::zeroed(inputs.len());
-    sigma(len, inputs, &mut sigmas);
-    let mut hashes = sigmas.clone();
-    cipher.encrypt(&mut hashes);
-    xor_into(&mut hashes, &sigmas);
-    for (i, (hash, input)) in hashes.chunks_exact(len).zip(inputs.chunks_exact(len)).enumerate() {
-        out[i * stride..][..len].copy_from_slice(hash);
+    sigma(L, inputs, &mut sigmas);
+    let mut blocks = Secret::zeroed(inputs.len() / L * S);
+    let encrypted = if OF_SIGMA { &sigmas[..] } else { inputs };
+    for (block, input) in blocks.chunks_exact_mut(S).zip(encrypted.chunks_exact(L)) {
+        block[..L].copy_from_slice(input);
+    }
+    cipher.encrypt(&mut blocks);
+    for (i, block) in blocks.chunks_exact_mut(S).enumerate() {
+        let hash = &mut block[..L];
+        xor_into(hash, &sigmas[i * L..]);
+        out[i * stride..][..L].copy_from_slice(hash);
         if and_sibling {
-            let sibling = &mut out[i * stride + len..][..len];
-            sibling.copy_from_slice(hash);
-            xor_into(sibling, input);
+            xor_into(hash, &inputs[i * L..]);
+            out[i * stride + L..][..L].copy_from_slice(hash);
         }
     }
 }

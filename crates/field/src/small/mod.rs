@@ -15,6 +15,7 @@ use core::fmt::Debug;
 
 pub use extension::Extension;
 pub use grid::Grid;
+pub use narrow::gf256_times;
 pub use sift::{SIFT_SLACK, keep_below_251};
 
 use crate::fold::Addition;

@@ -59,6 +59,12 @@ impl Coefficient for u8 {
     }
 }
 
+/// The product with a **public** element of GF(256), for kernels outside this crate.
+#[inline(always)]
+pub fn gf256_times(constant: u8) -> ByteMap {
+    constant.map()
+}
+
 pub(super) fn add_scaled(grid: Grid, out: &mut [u8], matrix: &[u8], inputs: usize, input: &[u8]) {
     let &[scalar] = matrix else {
         return add_mapped(grid, 0..grid.lanes, out, matrix, inputs, input);

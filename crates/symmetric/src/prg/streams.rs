@@ -6,7 +6,7 @@ use mpcith_field::bits::word_at;
 use mpcith_field::{Backend, Secret, dispatch};
 
 use super::{add_little_endian, padded};
-use crate::rijndael::{BlockCipher, Schedules, hardware};
+use crate::rijndael::{BlockCipher, Cipher, Schedules, hardware};
 
 /// The stream of [`Counter::BigEndian`](super::Counter::BigEndian) from a zero IV, a piece at a time, for a public key.
 ///
@@ -61,22 +61,34 @@ impl BigEndianStream {
 /// The stream of [`Prg::little_endian`](super::Prg::little_endian) under one key, from any place.
 pub struct LittleEndianStream {
     block_cipher: BlockCipher,
-    schedule: Schedules,
+    schedules: Schedules,
 }
 
 impl LittleEndianStream {
     /// For a key of 16, 24 or 32 bytes, which may be secret.
     pub fn new(backend: Backend, block_cipher: BlockCipher, key: &[u8]) -> Self {
-        let padding = &[0; 16][..block_cipher.padded_key_len(key.len()) - key.len()];
-        let key = Secret::concat(&[key, padding]);
-        let schedule = Schedules::new(backend, &key, key.len(), block_cipher.state_len());
-        Self { block_cipher, schedule }
+        Self::of_each(backend, block_cipher, key, key.len())
+    }
+
+    /// A stream for each key of `key_len` bytes. Their schedules are made together.
+    pub fn of_each(
+        backend: Backend,
+        block_cipher: BlockCipher,
+        keys: &[u8],
+        key_len: usize,
+    ) -> Self {
+        Self { block_cipher, schedules: block_cipher.schedules(backend, keys, key_len) }
     }
 
     /// Fills `out` with the encryptions of `start`, `start + 1` and so on. `start` is a public
     /// little-endian integer no longer than a block. `out` may end within a block.
-    pub fn fill(&self, start: &[u8], mut out: &mut [u8]) {
-        let len = self.block_cipher.block_len();
+    pub fn fill(&self, start: &[u8], out: &mut [u8]) {
+        self.fill_under(0, start, out);
+    }
+
+    /// [`Self::fill`] under the key of this number.
+    pub fn fill_under(&self, key: usize, start: &[u8], mut out: &mut [u8]) {
+        let (cipher, len) = (self.schedules.cipher(key), self.block_cipher.block_len());
         let mut counter = padded(self.block_cipher, start);
         while !out.is_empty() {
             // The kernel counts in the lowest word alone, so a run ends where that carries.
@@ -84,9 +96,9 @@ impl LittleEndianStream {
             let blocks = blocks_to_carry.min(out.len().div_ceil(len) as u64);
             let (run, rest) = out.split_at_mut(out.len().min(blocks as usize * len));
             match self.block_cipher {
-                BlockCipher::Aes => self.fill_run::<16, 16>(&counter, run),
-                BlockCipher::Rijndael256 => self.fill_run::<32, 32>(&counter, run),
-                BlockCipher::Rijndael256Cut => self.fill_run::<32, 24>(&counter, run),
+                BlockCipher::Aes => Self::fill_run::<16, 16>(cipher, &counter, run),
+                BlockCipher::Rijndael256 => Self::fill_run::<32, 32>(cipher, &counter, run),
+                BlockCipher::Rijndael256Cut => Self::fill_run::<32, 24>(cipher, &counter, run),
             }
             add_little_endian(&mut counter[..len], blocks);
             out = rest;
@@ -94,8 +106,11 @@ impl LittleEndianStream {
     }
 
     /// For a state of `L` bytes, of which `OUT` are output.
-    fn fill_run<const L: usize, const OUT: usize>(&self, start: &[u8; 32], out: &mut [u8]) {
-        let cipher = self.schedule.cipher(0);
+    fn fill_run<const L: usize, const OUT: usize>(
+        cipher: Cipher,
+        start: &[u8; 32],
+        out: &mut [u8],
+    ) {
         let round_keys = cipher.round_keys().as_chunks::<L>().0;
         dispatch!(cipher.backend,
             portable => {

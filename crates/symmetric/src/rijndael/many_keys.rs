@@ -2,8 +2,8 @@
 
 use mpcith_field::{Backend, Secret, dispatch};
 
-use super::bitsliced;
 use super::hardware::{self, Rows, WideRows};
+use super::{Schedules, bitsliced};
 
 /// The ciphers that run under many keys.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -37,8 +37,18 @@ impl BlockCipher {
         }
     }
 
+    /// Expands keys of `key_len` bytes, for blocks of [`Self::state_len`] bytes.
+    pub fn schedules(self, backend: Backend, keys: &[u8], key_len: usize) -> Schedules {
+        let padded_len = self.padded_key_len(key_len);
+        let mut padded = Secret::zeroed(keys.len() / key_len * padded_len);
+        for (padded, key) in padded.chunks_exact_mut(padded_len).zip(keys.chunks_exact(key_len)) {
+            padded[..key_len].copy_from_slice(key);
+        }
+        Schedules::new(backend, &padded, padded_len, self.state_len())
+    }
+
     /// The bytes of a block inside the cipher.
-    pub(crate) const fn state_len(self) -> usize {
+    pub const fn state_len(self) -> usize {
         self.block_len().next_multiple_of(16)
     }
 

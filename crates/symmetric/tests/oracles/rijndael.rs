@@ -4,6 +4,7 @@ use std::sync::LazyLock;
 
 use mpcith_field::Backend;
 use mpcith_field::backend::{Blocks, Isa};
+use mpcith_symmetric::ccr::{FeedForward, sigma};
 use mpcith_symmetric::prg::{LittleEndianStream, Prg, Sink};
 use mpcith_symmetric::rijndael::BlockCipher::{self, Aes, Rijndael256, Rijndael256Cut};
 use mpcith_symmetric::rijndael::encrypt_each;
@@ -74,6 +75,27 @@ fn encrypt(cipher: BlockCipher, key: &[u8], input: &[u8]) -> Vec<u8> {
         Aes => plain(key, input),
         Rijndael256 => plain(&padded(key), input),
         Rijndael256Cut => plain(&padded(key), &padded(input))[..24].to_vec(),
+    }
+}
+
+#[test]
+fn the_feed_forward_hash_is_its_definition() {
+    for (block_cipher, count) in CIPHERS.into_iter().flat_map(|c| [1, 3, 43].map(|n| (c, n))) {
+        let len = block_cipher.block_len();
+        let (keys, inputs) = (bytes(len, 2 * len), bytes(count, count * len));
+        let children = inputs.chunks(len).flat_map(|x| {
+            let mut psi = x.to_vec();
+            sigma(len, x, &mut psi);
+            let hash = xor(&encrypt(block_cipher, &keys[len..], x), &psi);
+            [hash.clone(), xor(&hash, x)].concat()
+        });
+        let expected: Vec<_> = children.collect();
+        for backend in Backend::code_paths() {
+            let schedules = block_cipher.schedules(backend, &keys, len);
+            let mut out = vec![0; expected.len()];
+            FeedForward { block_cipher, cipher: schedules.cipher(1) }.children(&inputs, &mut out);
+            assert_eq!(out, expected, "{backend:?}, {block_cipher:?}, {count} inputs");
+        }
     }
 }
 

@@ -203,13 +203,14 @@ pub(crate) fn encrypt_rising<V: AesBlocks, const L: usize, const OUT: usize>(
 }
 
 /// Writes `H(x)` for each input `x`, `stride` apart, and with `and_sibling`, `H(x) ⊕ x` after it.
+/// The cipher gets `σ(x)` if `OF_SIGMA`, and else `x`. Its blocks have `S` bytes: `L`, or 32 for 24.
 ///
 /// A key often has few inputs, so what is left after whole groups goes two vectors at a
 /// time, and only the last of those on a copy.
 #[inline(always)]
-pub(crate) fn ccr_hash<V: AesBlocks, const L: usize>(
+pub(crate) fn ccr_hash<V: AesBlocks, const L: usize, const S: usize, const OF_SIGMA: bool>(
     isa: impl Isa<Blocks = V>,
-    round_keys: &[[u8; L]],
+    round_keys: &[[u8; S]],
     inputs: &[u8],
     out: &mut [u8],
     stride: usize,
@@ -220,19 +221,19 @@ pub(crate) fn ccr_hash<V: AesBlocks, const L: usize>(
     let (count, mut done) = (inputs.len() / L, 0);
     while count - done >= wide {
         let (from, to) = (&inputs[done * L..], &mut out[done * stride..]);
-        ccr_group::<V, L, WIDTH>(isa, round_keys, from, to, stride, and_sibling);
+        ccr_group::<V, L, S, OF_SIGMA, WIDTH>(isa, round_keys, from, to, stride, and_sibling);
         done += wide;
     }
     while count - done >= narrow {
         let (from, to) = (&inputs[done * L..], &mut out[done * stride..]);
-        ccr_group::<V, L, 2>(isa, round_keys, from, to, stride, and_sibling);
+        ccr_group::<V, L, S, OF_SIGMA, 2>(isa, round_keys, from, to, stride, and_sibling);
         done += narrow;
     }
     if done < count {
         let mut staged = [0; 3 * PAIR];
         let (from, to) = staged.split_at_mut(PAIR);
         from[..(count - done) * L].copy_from_slice(&inputs[done * L..]);
-        ccr_group::<V, L, 2>(isa, round_keys, from, to, 2 * L, true);
+        ccr_group::<V, L, S, OF_SIGMA, 2>(isa, round_keys, from, to, 2 * L, true);
         for (i, [hash, sibling]) in (done..count).zip(to.as_chunks::<L>().0.as_chunks().0) {
             out[i * stride..][..L].copy_from_slice(hash);
             if and_sibling {
@@ -244,9 +245,9 @@ pub(crate) fn ccr_hash<V: AesBlocks, const L: usize>(
 }
 
 #[inline(always)]
-fn ccr_group<V: AesBlocks, const L: usize, const W: usize>(
+fn ccr_group<V: AesBlocks, const L: usize, const S: usize, const OF_SIGMA: bool, const W: usize>(
     isa: impl Isa<Blocks = V>,
-    round_keys: &[[u8; L]],
+    round_keys: &[[u8; S]],
     inputs: &[u8],
     out: &mut [u8],
     stride: usize,
@@ -259,7 +260,18 @@ fn ccr_group<V: AesBlocks, const L: usize, const W: usize>(
         let [from_a, from_b] = &shuffles[half];
         *vector = a.shuffle(isa.splat_block(from_a)) ^ b.shuffle(isa.splat_block(from_b));
     }
-    let mut hashes = encrypt(isa, round_keys, sigma);
+    let mut hashes = if OF_SIGMA { sigma } else { x };
+    if L < S {
+        for [_, high] in hashes.as_chunks_mut().0 {
+            *high = high.high_to_low();
+        }
+    }
+    hashes = encrypt(isa, round_keys, hashes);
+    if L < S {
+        for [low, high] in hashes.as_chunks_mut().0 {
+            *high = bytes_8_to_24(*low, *high);
+        }
+    }
     for v in 0..W {
         hashes[v] = hashes[v] ^ sigma[v];
     }
