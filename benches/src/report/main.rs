@@ -2,6 +2,7 @@
 
 mod beside;
 mod floor;
+mod floor_mqom;
 mod local;
 mod page;
 mod peers;

@@ -181,7 +181,8 @@ fn sets(measurements: &Measurements, costs: &Primitives) -> Result<String> {
             row.push(time.map_or(String::new(), |time| format!("{time:.0}")));
         }
         row.push(pair(OPS.map(|op| measurements.gain(scheme, op))));
-        let floor = Primitives::count(scheme)?.map(|counts| counts.floor_us(costs));
+        let counts = Primitives::count(scheme)?.or_else(|| crate::floor_mqom::count(scheme));
+        let floor = counts.map(|counts| counts.floor_us(costs));
         row.push(
             time("sign")
                 .zip(floor)

@@ -116,6 +116,8 @@ pub(crate) enum OidArc {
     /// 5 `faest-ht`, 6 `faest-d7`, 7 `mandarain`, 8 `kumquat`, 9 `sdith-v1`, 10 `sdith`,
     /// 11 `sdith-ht`, 12 `mirith`, 13 `mirith-hypercube`.
     Provisional(u8),
+    /// The prototype arc that the IETF hackathon gives MQOM, and below it the set's level.
+    HackathonMqom,
 }
 
 /// The order of the parts of `sm` in a family's NIST known-answer files.

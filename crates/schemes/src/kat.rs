@@ -94,5 +94,9 @@ pub fn leaves(scheme: Scheme) -> usize {
     if let Some(set) = crate::hypercube::Figures::of(scheme) {
         return set.cube().repetitions * set.cube().leaves();
     }
+    #[cfg(feature = "mqom-v3")]
+    if let Some(set) = crate::mqom_v3::Figures::of(scheme) {
+        return set.tau << set.depth;
+    }
     unreachable!("every set belongs to an engine")
 }

@@ -34,7 +34,7 @@
 //!
 //! | Feature | Default | Gives |
 //! |---|---|---|
-//! | `all-families` | yes | `faest-v1`, `faest-v2`, `faest-v3`, `sdith-v3`, `faester`, `faest-ht`, `faest-d7`, `mandarain`, `kumquat`, `sdith` and `mirith`, each a feature too |
+//! | `all-families` | yes | `faest-v1`, `faest-v2`, `faest-v3`, `sdith-v3`, `mqom-v3`, `faester`, `faest-ht`, `faest-d7`, `mandarain`, `kumquat`, `sdith` and `mirith`, each a feature too |
 //! | `std` | yes | reading from files and streams |
 //! | `pkcs8` | yes | PKCS#8 and SPKI key files, in DER and PEM |
 //! | `file` | yes | the signature files of `mpcith-sign` |

@@ -1,6 +1,8 @@
 //! The known answers of other implementations, in `../shared/vectors`.
 
 mod coverage;
+#[cfg(feature = "all-families")]
+mod mqom;
 mod sdith_v3;
 mod traces;
 
@@ -12,12 +14,24 @@ use mpcith::{Backend, Scheme, hazmat};
 use mpcith_tests::sets::{self, Cost};
 use mpcith_tests::vectors::{Hex, Vector};
 
-const FILES: [&str; 8] =
-    ["faest-v1", "faest-v2", "faest-v3", "one-tree", "sdith", "sdith-edge", "sdith-v3", "mirith"];
+const FILES: &[&str] = &[
+    "faest-v1",
+    "faest-v2",
+    "faest-v3",
+    "one-tree",
+    "sdith",
+    "sdith-edge",
+    "sdith-v3",
+    "mirith",
+    "mqom-v3",
+    "mqom-edge",
+];
 
 static VECTORS: LazyLock<Vec<Vector>> = LazyLock::new(|| {
-    let text = FILES.map(mpcith_tests::vectors::read).concat();
-    text.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+    let text: String = FILES.iter().map(|name| mpcith_tests::vectors::read(name)).collect();
+    let vectors = text.lines().map(|line| serde_json::from_str::<Vector>(line).unwrap());
+    // Some files also have versions that were broken, and that are not built.
+    vectors.filter(|vector| !vector.scheme.starts_with("mqom-v2")).collect()
 });
 
 /// Like `assert_eq!`, without printing kilobytes.

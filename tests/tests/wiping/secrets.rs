@@ -31,7 +31,7 @@ pub fn of_witness(key: &AnySigningKey) -> Vec<Vec<u8>> {
     let size = seed_len(scheme);
     match scheme.family() {
         // These keys end with their witness.
-        "kumquat" | "sdith-v1" | "sdith-v3" => vec![secret[secret.len() - 16..].into()],
+        "kumquat" | "sdith-v1" | "sdith-v3" | "mqom-v3" => vec![secret[secret.len() - 16..].into()],
         "sdith" | "sdith-ht" => vec![sdith_q(scheme.name(), &secret)],
         // The stream of α, K and E_R.
         "mirith" | "mirith-hypercube" => {
@@ -104,6 +104,12 @@ impl Seeds {
         let (family, size) = (key.scheme().family(), seed_len(key.scheme()));
         let mut coins = vec![0; 12 * size];
         model::derive(fields)(&mut coins);
+        if family == "mqom-v3" {
+            return Self {
+                secret: vec![coins[..size].into()],
+                public: coins[size..2 * size].into(),
+            };
+        }
         if !family.starts_with("sdith") && !family.starts_with("mirith") {
             return Self::vole(key, message, &coins);
         }

@@ -5,6 +5,8 @@ use mpcith::proof::study::Row;
 use mpcith::{Backend, Scheme};
 use serde::Serialize;
 
+use super::fixed::Fixed;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, ValueEnum)]
 pub enum Statement {
     /// AES at degree 2, as in FAEST v1 and FAESTER
@@ -47,10 +49,16 @@ pub enum Statement {
     MinrankA,
     /// MinRank, as in its b sets
     MinrankB,
+    /// Regular syndrome decoding: the sets of SDitH v3
+    SdRegular,
+    /// A quadratic system over GF(16): the sets of MQOM v3
+    MqomGf16,
+    /// The same over GF(2)
+    MqomGf2,
 }
 
 impl Statement {
-    /// The names of its sets, less their last part.
+    /// The names of its sets, less their last part and any level before it.
     fn stems(self) -> &'static [&'static str] {
         match self {
             Self::Aes => &["faest-v1", "faester", "faest-ht"],
@@ -75,13 +83,17 @@ impl Statement {
             Self::MinrankB => {
                 &["mirith-hypercube-ib", "mirith-hypercube-iiib", "mirith-hypercube-vb"]
             }
+            Self::SdRegular => &["sdith-v3", "sdith-v3-short", "sdith-v3-fast"],
+            Self::MqomGf16 => &["mqom-v3-gf16-fast", "mqom-v3-gf16-short"],
+            Self::MqomGf2 => &["mqom-v3-gf2-shorter"],
         }
     }
 
     /// The registered sets that prove it at a level.
     pub fn sets(self, level: u8, backend: Backend) -> Vec<Scheme> {
         let proves = |set: &Scheme| {
-            set.name().rsplit_once('-').is_some_and(|(stem, _)| self.stems().contains(&stem))
+            let name = set.name().replace(&format!("-l{level}-"), "-");
+            name.rsplit_once('-').is_some_and(|(stem, _)| self.stems().contains(&stem))
         };
         let sets = Scheme::all().filter(|set| set.level() == level).filter(proves);
         sets.map(|set| set.with_backend(backend)).collect()
@@ -105,7 +117,8 @@ impl Trees {
     pub fn of(set: Scheme) -> Self {
         match Row::of(set) {
             Some(Row { t_open: Some(_), .. }) => Self::Bavc,
-            _ if set.family().ends_with("-ht") => Self::HalfTree,
+            _ if Fixed::of(set).is_some_and(|fixed| fixed.t_open.is_some()) => Self::Bavc,
+            _ if set.family().ends_with("-ht") || set.name().ends_with("-ct") => Self::HalfTree,
             _ => Self::Ggm,
         }
     }

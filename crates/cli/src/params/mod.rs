@@ -2,6 +2,7 @@
 
 mod catalogue;
 mod clock;
+mod fixed;
 mod hypercube;
 mod plot;
 mod point;
@@ -16,6 +17,7 @@ use mpcith::proof::Level;
 use mpcith::proof::study::Workload;
 
 use self::catalogue::{Statement, Trees};
+use self::fixed::Fixed;
 use self::point::Point;
 use crate::destination::{Content, Destination, Rules};
 use crate::error::{Error, Result};
@@ -163,6 +165,9 @@ fn explore(args: &Args, backend: Backend) -> Result<Vec<Point>> {
                 sets.iter().copied().filter(|&set| Trees::of(set) == series.trees).collect();
             match &workload {
                 Some(workload) => vole::points(&series, workload, &sets),
+                None if sets.iter().any(|&set| Fixed::of(set).is_some()) => {
+                    fixed::points(&series, &sets)
+                }
                 None => hypercube::points(&series, &sets),
             }
         };

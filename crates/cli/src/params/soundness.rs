@@ -13,12 +13,19 @@ pub fn hypercube(figures: Figures, cube: Cube) -> f64 {
     cube.forgery_cost(figures.false_positive()).log2()
 }
 
+/// MQOM v3, in calls of its cipher. A false claim holds at up to 2 of a repetition's 2^depth points,
+/// and each choice of points costs 2^w calls.
+pub fn mqom(tau: usize, depth: usize, w: usize) -> f64 {
+    (tau * (depth - 1) + w) as f64
+}
+
 #[cfg(test)]
 mod tests {
     use mpcith::Scheme;
     use mpcith::proof::study::Row;
 
     use super::*;
+    use crate::params::fixed::Fixed;
 
     #[test]
     fn every_registered_set_costs_a_forger_its_level() {
@@ -35,11 +42,8 @@ mod tests {
                     assert!(row.tau * row.tau <= 1 << 16, "{scheme}");
                     (vole(row.lambda, row.degree), published)
                 }
-                _ if scheme.family() == "sdith-v3" => {
-                    (mpcith::sdith_v3::Figures::of(scheme).unwrap().forgery_bits(), 1.0)
-                }
                 (_, Some(figures)) => (hypercube(figures, figures.cube()), 1.0),
-                _ => panic!("{scheme} has no formula"),
+                _ => (Fixed::of(scheme).expect("every set has a formula").forgery_bits, 1.0),
             };
             assert!(bits >= level - f64::log2(degree), "{scheme}: {bits}");
         }

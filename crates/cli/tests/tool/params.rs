@@ -71,6 +71,24 @@ fn the_hypercube_papers_table_is_found() {
     assert!(points.iter().all(|point| float(point, "forgery_bits") >= 128.0));
 }
 
+#[test]
+fn the_families_that_run_only_as_submitted_are_listed_and_drawn() {
+    let points = points("--statement sd-regular,mqom-gf16,mqom-gf2");
+    assert_eq!(points.len(), 4 + 4 + 2);
+    assert_eq!(registered(&points, "sdith-v3-l1-fast-cipherpow")["t_open"], 101);
+    assert!(points.iter().all(|p| p["timing"] == "measured" && float(p, "forgery_bits") == 128.0));
+    for (name, commitment, bytes, tries) in [
+        ("mqom-v3-l1-gf16-fast-ct", "half-tree", 3316, 256.0),
+        ("mqom-v3-l1-gf2-shorter-ot", "bavc", 2492, 128.0 * 110.0),
+    ] {
+        let point = registered(&points, name);
+        assert!(point["commitment"] == commitment && point["signature_bytes"] == bytes, "{point}");
+        assert!((0.75..1.33).contains(&(float(point, "expected_tries") / tries)), "{point}");
+    }
+    let svg = Folder::new().ok("mpcith-sign params --statement mqom-gf16 --tau 17 --svg -").stdout;
+    assert!(svg.contains("mqom-gf16, bavc") && svg.contains("mqom-gf16, half-tree"));
+}
+
 /// Forty bytes whose first three bits are not all set.
 struct Own;
 

@@ -29,9 +29,11 @@ const PROVISIONAL: ObjectIdentifier = ObjectIdentifier::new_unwrap(
     "1.2.840.113556.1.8000.2554.37057.8536.52381.19786.42486.3813506.8299721",
 );
 
+const HACKATHON_MQOM: ObjectIdentifier = ObjectIdentifier::new_unwrap("1.3.9999.11");
+
 #[cfg(feature = "std")]
-pub(super) const ARCS: [ObjectIdentifier; 3] =
-    [BOUNCY_CASTLE_FAEST, BOUNCY_CASTLE_SDITH, PROVISIONAL];
+pub(super) const ARCS: [ObjectIdentifier; 4] =
+    [BOUNCY_CASTLE_FAEST, BOUNCY_CASTLE_SDITH, HACKATHON_MQOM, PROVISIONAL];
 
 const OTHER_PKCS8: &str = "a dialect of PKCS#8 with other fields, tags or lengths than DER has";
 const OTHER_SPKI: &str = "a public key with other fields, tags or lengths than SPKI has in DER";
@@ -63,6 +65,7 @@ impl Scheme {
             OidArc::BouncyCastleFaest => Ok(BOUNCY_CASTLE_FAEST),
             OidArc::BouncyCastleSdithV3 => Ok(BOUNCY_CASTLE_SDITH),
             OidArc::Provisional(family) => PROVISIONAL.push_arc(family.into()),
+            OidArc::HackathonMqom => HACKATHON_MQOM.push_arc(self.level().into()),
         };
         let set = family.and_then(|oid| oid.push_arc(number.into()));
         let oid = match arc {

@@ -9,7 +9,7 @@ use proptest::test_runner::RngSeed;
 
 use super::faest::trees::shape;
 use super::faest::{OneTree, Trees};
-use super::{mirith, sdith, sdith_v3};
+use super::{mirith, mqom_v3, sdith, sdith_v3};
 
 /// For vectors whose depths add up to `lambda - w_grind`.
 fn commitments(row: OneTree) -> Vec<Box<dyn VectorCommitment>> {
@@ -23,6 +23,8 @@ fn commitments(row: OneTree) -> Vec<Box<dyn VectorCommitment>> {
         Box::new(sdith::tree::trees(backend, shape)),
         Box::new(sdith_v3::tree::tree(backend, uniform, uniform.bits())),
         Box::new(mirith::tree::trees(backend, shape)),
+        Box::new(mqom_v3::Correlated { backend, shape }),
+        Box::new(mqom_v3::OneTree { backend, shape, t_open: row.t_open }),
     ];
     all.extend(faest.map(|trees| trees.commitment(backend)));
     all

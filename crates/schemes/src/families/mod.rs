@@ -33,6 +33,10 @@ pub mod mirith;
 #[cfg(feature = "sdith")]
 pub mod sdith;
 
+// An engine of its own.
+#[cfg(feature = "mqom-v3")]
+pub mod mqom_v3;
+
 #[cfg(all(test, feature = "all-families"))]
 mod commitment_laws;
 
@@ -63,6 +67,9 @@ pub(crate) const REGISTRY: &[&[Scheme]] = &[
     sdith::SETS,
     #[cfg(feature = "mirith")]
     mirith::SETS,
+    // An engine of its own.
+    #[cfg(feature = "mqom-v3")]
+    mqom_v3::SETS,
 ];
 
 /// The `ROWS` of FAEST and its relatives.

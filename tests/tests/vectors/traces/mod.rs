@@ -5,6 +5,8 @@
 //! failure names the earliest step. `vole_model` has the traces of FAEST.
 
 mod mirith;
+#[cfg(feature = "all-families")]
+mod mqom;
 mod one_tree;
 mod sdith;
 
@@ -81,6 +83,18 @@ fn signatures_show_the_traced_values() {
             own.into_iter().for_each(|trace| compare(scheme, trace, read));
         });
     }
+}
+
+/// Five of its sets have a trace, which between them have each field, level and kind of tree.
+#[test]
+#[cfg(feature = "all-families")]
+fn mqom_signatures_show_the_traced_values() {
+    let traces = Trace::all("mqom-trace.jsonl");
+    assert!(traces.is_empty() || traces.iter().any(|trace| trace.scheme.starts_with("mqom-v3")));
+    sets::for_each(sets::of_families(&["mqom-v3"], ..), |scheme| {
+        let own = traces.iter().filter(|trace| trace.scheme == scheme.name());
+        own.for_each(|trace| compare(scheme, trace, mqom::steps));
+    });
 }
 
 fn compare(scheme: Scheme, trace: &Trace, read: Reader) {

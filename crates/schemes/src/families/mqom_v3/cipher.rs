@@ -1,0 +1,97 @@
+//! `G(k, s) = E(k, s) + ψ(s)`, and the keys that it takes from the salt.
+//!
+//! E has λ bits of key, input and output. It is AES-128 or Rijndael-256, which level 3 pads and cuts.
+
+use alloc::{vec, vec::Vec};
+
+use mpcith_commit::Salt;
+use mpcith_field::bits::xor_into;
+use mpcith_field::{Backend, Secret, with_known_len};
+use mpcith_symmetric::ccr::{self, FeedForward};
+use mpcith_symmetric::rijndael::{BlockCipher, Schedules, encrypt_each};
+
+/// What a key is for.
+#[derive(Clone, Copy)]
+pub(crate) enum Purpose {
+    FirstCommitment = 0,
+    SecondCommitment = 1,
+    Split = 2,
+    Row = 3,
+}
+
+/// The keys under one salt.
+pub(crate) struct Keys {
+    backend: Backend,
+    seed_len: usize,
+    /// The salt, cut or padded to λ bits, and with zeros in place of the tweak.
+    base: [u8; 32],
+    tweak_len: usize,
+}
+
+impl Keys {
+    /// Correlated trees have a tweak of two bytes, and the one tree of three.
+    pub fn new(backend: Backend, seed_len: usize, salt: &Salt, correlated: bool) -> Self {
+        let (mut base, tweak_len) = ([0; 32], if correlated { 2 } else { 3 });
+        base[..seed_len - tweak_len].iter_mut().zip(salt.as_bytes()).for_each(|(a, b)| *a = *b);
+        Self { backend, seed_len, base, tweak_len }
+    }
+
+    /// `Key(purpose, v)` for each `v`: the salt, with `purpose + 4v` in place of its last bytes.
+    fn list(&self, purpose: Purpose, values: impl ExactSizeIterator<Item = usize>) -> Vec<u8> {
+        let (mut keys, base) = (vec![0; values.len() * self.seed_len], self.base);
+        let shift = 8 * (4 - self.tweak_len);
+        with_known_len!(self.seed_len, len => for (key, v) in keys.chunks_exact_mut(len).zip(values) {
+            let tweak = (purpose as u32 + 4 * v as u32) << shift;
+            key.copy_from_slice(&base[..len]);
+            xor_into(key.last_chunk_mut::<4>().expect("a key is longer"), &tweak.to_le_bytes());
+        });
+        keys
+    }
+
+    /// G under `Key(purpose, e + 64j)`, for each repetition `e < tau` and each `j < steps`.
+    pub fn expand(&self, purpose: Purpose, tau: usize, steps: usize) -> FixedKeys {
+        let keys = self.list(purpose, (0..tau * steps).map(|n| n / steps + 64 * (n % steps)));
+        let block_cipher = BlockCipher::with_block_len(self.seed_len);
+        let schedules = block_cipher.schedules(self.backend, &keys, self.seed_len);
+        FixedKeys { block_cipher, schedules, steps }
+    }
+
+    /// Splits each parent `s` into `G(k, s)` and `G(k, s) + s`, where `k = Key(Split, its number)`.
+    pub fn split_each(
+        &self,
+        numbers: impl ExactSizeIterator<Item = usize>,
+        parents: &[u8],
+        children: &mut [u8],
+    ) {
+        let (keys, len) = (self.list(Purpose::Split, numbers), self.seed_len);
+        let block_cipher = BlockCipher::with_block_len(len);
+        encrypt_each(self.backend, block_cipher, &keys, parents, children, 2 * len);
+        let mut psi = Secret::zeroed(parents.len());
+        ccr::sigma(len, parents, &mut psi);
+        with_known_len!(len, len => {
+            let inputs = parents.chunks_exact(len).zip(psi.chunks_exact(len));
+            for (pair, (s, psi)) in children.chunks_exact_mut(2 * len).zip(inputs) {
+                let (left, right) = pair.split_at_mut(len);
+                for i in 0..len {
+                    left[i] ^= psi[i];
+                    right[i] = left[i] ^ s[i];
+                }
+            }
+        });
+    }
+}
+
+/// Keys that each serve many inputs.
+pub(crate) struct FixedKeys {
+    block_cipher: BlockCipher,
+    schedules: Schedules,
+    steps: usize,
+}
+
+impl FixedKeys {
+    /// G under `Key(purpose, e + 64j)`.
+    pub fn g(&self, e: usize, j: usize) -> FeedForward<'_> {
+        let cipher = self.schedules.cipher(e * self.steps + j);
+        FeedForward { block_cipher: self.block_cipher, cipher }
+    }
+}
