@@ -15,23 +15,30 @@ const SECRET_OPTIONS: [&str; 7] =
 
 const WITHHELD: &str = "(not shown, in case it is a secret)";
 
-pub fn parse() -> Result<Cli> {
-    let words: Vec<String> =
-        std::env::args_os().skip(1).map(|word| word.to_string_lossy().into()).collect();
-    // Any argument may end up in a message, a file's name or a signature.
-    if mpcith::stored::reveals_secret_key(&words.join(" ")) {
+fn words() -> Vec<String> {
+    std::env::args_os().skip(1).map(|word| word.to_string_lossy().into()).collect()
+}
+
+/// Any argument may end up in a message, a file's name or a signature.
+pub fn refuse_secret_keys() -> Result<()> {
+    if mpcith::stored::reveals_secret_key(&words().join(" ")) {
         return Err(Error::new(
             "an argument is a secret key itself, which other users can see; \
              give its file, or a variable as -k <(printenv NAME)",
         ));
     }
+    Ok(())
+}
+
+pub fn parse() -> Result<Cli> {
+    refuse_secret_keys()?;
     Cli::try_parse().map_err(|error| {
         if !error.use_stderr()
             || error.kind() == ErrorKind::DisplayHelpOnMissingArgumentOrSubcommand
         {
             error.exit();
         }
-        output::usage_error(&censor(error, &words).to_string());
+        output::usage_error(&censor(error, &words()).to_string());
         Error::new("bad usage").silent()
     })
 }

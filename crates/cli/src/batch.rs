@@ -1,15 +1,16 @@
 //! What `sign` and `verify` share: going through many files, and reporting on each.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 
-use mpcith::file::SignatureFile;
-use serde_json::{Value, json};
+use mpcith::file::{SignatureFile, Signatures};
+use mpcith::stored;
+use serde_json::Value;
 use unicode_normalization::UnicodeNormalization;
 
 use crate::error::{Error, Result};
 use crate::output::printable;
-use crate::{Context, files};
+use crate::{Context, diagnosis, files, tree};
 
 pub const EXTENSION: &str = "mpcsig";
 
@@ -22,15 +23,22 @@ pub fn signature_path(file: &Path) -> Option<PathBuf> {
     (!files::is_stream(file)).then(|| files::with_suffix(file, &format!(".{EXTENSION}")))
 }
 
-/// The signature that is there to be read. A file and its signature that came by different ways may
-/// have their accents composed differently.
-pub fn find_signature(file: &Path) -> Option<PathBuf> {
-    let own = signature_path(file)?;
+/// A derived name as it is there to be read. A file and its signature that came by different ways
+/// may have their accents composed differently.
+pub fn as_found(own: PathBuf) -> PathBuf {
     let name = own.file_name().and_then(|name| name.to_str()).unwrap_or_default();
     let forms = [composed(name), name.nfd().collect()];
     let mut others = forms.into_iter().map(|name| own.with_file_name(name));
     let other = if own.exists() { None } else { others.find(|path| path.is_file()) };
-    Some(other.unwrap_or(own))
+    other.unwrap_or(own)
+}
+
+/// Reads a signature file. Whatever is wrong with its bytes gives status 1.
+pub fn read_signatures(path: &Path) -> Result<Signatures> {
+    let bytes = files::read_start(path, files::SMALL_FILE_LIMIT + 1)?;
+    let parse = |text: &str| text.parse().map_err(|e| diagnosis::explain(e, text, "signature"));
+    let signatures = stored::text(&bytes).map_err(Error::from).and_then(|text| parse(&text));
+    signatures.map_err(|error| error.into_invalid().about(path))
 }
 
 /// A name in the form in which names are compared: Unicode's NFC.
@@ -45,18 +53,36 @@ pub fn signed_name(file: &Path) -> Option<String> {
     Some(if SignatureFile::check_text(&name).is_ok() { name.into() } else { printable(name) })
 }
 
+/// What a command was given.
+pub struct Subjects<'a> {
+    /// The files and directories to work on.
+    pub files: Vec<&'a Path>,
+    /// The signatures that belong to none of those.
+    pub strays: BTreeSet<&'a Path>,
+}
+
+impl Subjects<'_> {
+    pub fn warn_of_strays(&self, cx: &Context) {
+        for file in self.strays.iter().map(|file| file.display()) {
+            cx.out.warn(format_args!(
+                "{file}: skipped a signature whose file was not given; it may be stale"
+            ));
+        }
+    }
+}
+
 /// The files to work on. `option` is the flag that names one signature, and `explicit` its value.
-/// Without it signature files are passed over, so that `dist/*` can be given again and again.
+/// Without it signature files are passed over, and so is the listing of a directory that is given,
+/// so that `dist/*` can be given again and again.
 pub fn subjects<'a>(
     files: &'a [PathBuf],
     (option, explicit): (&str, Option<&Path>),
-    cx: &Context,
-) -> Result<Vec<&'a Path>> {
+) -> Result<Subjects<'a>> {
     if explicit.is_some() && files.len() > 1 {
         let message = format!("{option} names one signature; give one file, or leave {option} out");
         return Err(Error::new(message));
     }
-    let (skipped, subjects): (Vec<_>, Vec<_>) = (files.iter().map(PathBuf::as_path))
+    let (mut skipped, mut subjects): (Vec<_>, Vec<_>) = (files.iter().map(PathBuf::as_path))
         .partition(|file| explicit.is_none() && has_signature_name(file) && file.is_file());
     if subjects.is_empty() {
         let message =
@@ -64,15 +90,13 @@ pub fn subjects<'a>(
         return Err(Error::new(message));
     }
     let key = |file: &Path| composed(&file.components().collect::<PathBuf>().to_string_lossy());
-    let covered: HashSet<_> = subjects.iter().map(|file| key(file)).collect();
-    for file in skipped.into_iter().filter(|file| !covered.contains(&key(&file.with_extension(""))))
-    {
-        let file = file.display();
-        cx.out.warn(format_args!(
-            "{file}: skipped a signature whose file was not given; it may be stale"
-        ));
-    }
-    Ok(subjects)
+    let directories = subjects.iter().filter(|file| tree::is_directory(file));
+    let listings = directories.filter_map(|directory| tree::listing_path(directory).ok());
+    let mut covered: HashSet<_> = listings.map(|listing| key(&listing)).collect();
+    subjects.retain(|file| !covered.contains(&key(file)));
+    covered.extend(subjects.iter().map(|file| key(file)));
+    skipped.retain(|file| !covered.contains(&key(&file.with_extension(""))));
+    Ok(Subjects { files: subjects, strays: skipped.into_iter().collect() })
 }
 
 /// Runs `work` on every file, whatever fails, and ends with the highest exit status. `work` gives
@@ -90,7 +114,7 @@ pub fn for_each(
         let succeeded = result.is_ok();
         let mut record = result.unwrap_or_else(|error| {
             cx.out.error(&error);
-            let record = json!({ "error": error.to_string() });
+            let record = error.record();
             failures.push(error);
             record
         });

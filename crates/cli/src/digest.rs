@@ -11,7 +11,7 @@ use crate::output::printable;
 use crate::{Context, files};
 
 /// A smaller file is hashed before a bar could be read.
-const WORTH_A_BAR: u64 = 32 << 20;
+pub const WORTH_A_BAR: u64 = 32 << 20;
 
 /// The digest of a file, a pipe or standard input.
 pub fn of_file(path: &Path, cx: &Context) -> Result<FileDigest> {
@@ -35,13 +35,17 @@ pub fn of_file(path: &Path, cx: &Context) -> Result<FileDigest> {
 
 fn progress_bar(path: &Path, len: Option<u64>, cx: &Context) -> ProgressBar {
     let typed = files::is_stdio(path) && io::stdin().is_terminal();
-    let (bar, template) = match len {
-        _ if cx.out.is_quiet() || typed => return ProgressBar::hidden(),
-        Some(..WORTH_A_BAR) => return ProgressBar::hidden(),
-        Some(len) => (ProgressBar::new(len), "{msg} {wide_bar} {bytes}/{total_bytes} {eta}"),
-        None => (ProgressBar::no_length(), "{msg} {bytes} {bytes_per_sec}"),
-    };
-    // The bar draws itself only where standard error is a terminal.
-    bar.with_style(ProgressStyle::with_template(template).expect("the templates are well formed"))
+    match len {
+        _ if cx.out.is_quiet() || typed => ProgressBar::hidden(),
+        Some(..WORTH_A_BAR) => ProgressBar::hidden(),
+        Some(_) => bar(path, len, "{msg} {wide_bar} {bytes}/{total_bytes} {eta}"),
+        None => bar(path, len, "{msg} {bytes} {bytes_per_sec}"),
+    }
+}
+
+/// A bar for work on `path`. It draws itself only where standard error is a terminal.
+pub fn bar(path: &Path, len: Option<u64>, template: &str) -> ProgressBar {
+    len.map_or_else(ProgressBar::no_length, ProgressBar::new)
+        .with_style(ProgressStyle::with_template(template).expect("the templates are well formed"))
         .with_message(printable(path.display()))
 }

@@ -5,20 +5,23 @@ use std::io::{self, ErrorKind};
 use std::path::Path;
 
 use mpcith::Kind;
+use serde_json::{Value, json};
 
 pub type Result<T> = std::result::Result<T, Error>;
 
 /// Why a command failed. The message names the cause and, after a semicolon, the next step.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Error {
     status: u8,
     message: String,
+    /// What a JSON record says of it besides the message.
+    field: Option<(&'static str, Value)>,
 }
 
 impl Error {
     /// Bad usage, an I/O error or an unreadable key: exit status 2.
     pub fn new(message: impl Display) -> Self {
-        Self { status: 2, message: message.to_string() }
+        Self { status: 2, message: message.to_string(), field: None }
     }
 
     /// A signature that is not valid, whatever is wrong with its bytes: exit status 1.
@@ -53,6 +56,19 @@ impl Error {
     /// Puts the name of the file at fault before the message.
     pub fn about(self, path: &Path) -> Self {
         Self { message: format!("{}: {}", path.display(), self.message), ..self }
+    }
+
+    pub fn with_field(self, name: &'static str, value: Value) -> Self {
+        Self { field: Some((name, value)), ..self }
+    }
+
+    /// The fields of its JSON record.
+    pub fn record(&self) -> Value {
+        let mut record = json!({ "error": self.message });
+        if let Some((name, value)) = &self.field {
+            record[name] = value.clone();
+        }
+        record
     }
 
     pub fn status(&self) -> u8 {
@@ -90,7 +106,7 @@ impl From<mpcith::Error> for Error {
             Unsupported(what) if what.contains("encryption") => {
                 "lock it again, in one of those ways, with the program that made it"
             }
-            Unsupported(what) if what.contains('@') => "to take a key out, start its line with #",
+            Unsupported(what) if what.contains('@') => "correct the line",
             OutOfMemory => "our keys take 128 MiB, so free some or raise the limit",
             NewerVersion => "upgrade mpcith-sign",
             UnknownScheme(_) => "if a newer version of mpcith made it, upgrade mpcith-sign",

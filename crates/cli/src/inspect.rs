@@ -3,22 +3,23 @@
 
 use std::path::{Path, PathBuf};
 
-use mpcith::file::SignatureFile;
+use mpcith::file::{SignatureFile, Signatures};
 use mpcith::signature::Keypair;
-use mpcith::{AnySigningKey, Kind, stored};
+use mpcith::stored::Limit;
+use mpcith::{AnySigningKey, Kind, ssh, stored};
 use serde_json::{Value, json};
 
-use crate::error::Result;
+use crate::error::{Error, Result};
 #[cfg(feature = "threshold")]
 use crate::threshold::describe as describe_threshold;
-use crate::{Context, diagnosis, files, keys, trust};
+use crate::{Context, diagnosis, files, keys, tree, trust};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   mpcith-sign inspect release.key.pub
   mpcith-sign inspect app.tar.gz.mpcsig --json")]
 pub struct Args {
-    /// A key file or a signature file; - is standard input
+    /// A key file, a signature file or a listing; - is standard input
     file: PathBuf,
 
     /// Print JSON
@@ -27,7 +28,7 @@ pub struct Args {
 }
 
 /// The fields that are printed as text, in order.
-const FIELDS: [&str; 9] = [
+const FIELDS: [&str; 12] = [
     "kind",
     "encrypted",
     "scheme",
@@ -37,14 +38,13 @@ const FIELDS: [&str; 9] = [
     "hash",
     "fingerprint",
     "public_key",
+    "ssh_key",
+    "trust",
+    "entries",
 ];
 
 pub fn run(args: &Args, cx: &Context) -> Result<()> {
-    let bytes = files::read_key(&args.file, "a key or signature file")?;
-    let records = match describe_threshold(&bytes, &args.file) {
-        Some(record) => vec![record],
-        None => describe(&stored::text(&bytes)?, &args.file, cx)?,
-    };
+    let records = read(&args.file, cx)?;
     if args.json {
         return cx.out.json(&records);
     }
@@ -68,6 +68,18 @@ pub fn run(args: &Args, cx: &Context) -> Result<()> {
         }
     }
     Ok(())
+}
+
+fn read(path: &Path, cx: &Context) -> Result<Vec<Value>> {
+    if files::peek(path).is_some_and(|start| tree::is_listing(path, &start)) {
+        let entries = tree::read_listing(path).map_err(Error::new)?.iter().len();
+        return Ok(vec![json!({ "kind": "listing", "entries": entries })]);
+    }
+    let bytes = files::read_key(path, "a key or signature file")?;
+    match describe_threshold(&bytes, path) {
+        Some(record) => Ok(vec![record]),
+        None => describe(&stored::text(&bytes)?, path, cx),
+    }
 }
 
 fn plain(value: &Value) -> String {
@@ -106,17 +118,24 @@ fn describe(text: &str, path: &Path, cx: &Context) -> Result<Vec<Value>> {
         Err(
             mpcith::Error::WrongKind { found: Kind::PublicKey, .. } | mpcith::Error::NotFound(_),
         ) => {
-            let keys = trust::read_list(text, path, WANTED, cx)?;
-            Ok(keys
-                .iter()
-                .map(|key| record("public key", key.scheme(), keys::describe(key)))
-                .collect())
+            let describe = |listed: trust::Listed| {
+                let mut fields = keys::describe(&listed.key);
+                fields["ssh_key"] = ssh::public_line(&listed.key).into();
+                if listed.limit != Limit::Never {
+                    fields["trust"] = listed.limit.to_string().into();
+                }
+                record("public key", listed.key.scheme(), fields)
+            };
+            Ok(trust::read_list(text, path, WANTED, cx)?.into_iter().map(describe).collect())
         }
         Err(mpcith::Error::WrongKind { .. }) => {
-            let file: SignatureFile = text.parse().map_err(explain)?;
-            let fingerprint = file.key_fingerprint().to_string();
-            let fields = json!({ "hash": file.hash_name(), "fingerprint": fingerprint });
-            Ok(vec![record("signature", file.scheme(), fields)])
+            let describe = |file: &SignatureFile| {
+                let fingerprint = file.key_fingerprint().to_string();
+                let fields = json!({ "hash": file.hash_name(), "fingerprint": fingerprint });
+                record("signature", file.scheme(), fields)
+            };
+            let signatures: Signatures = text.parse().map_err(explain)?;
+            signatures.iter().map(|file| file.map(describe).map_err(explain)).collect()
         }
         Err(error) => Err(explain(error)),
     }

@@ -98,7 +98,14 @@ pub fn keygen(args: &KeygenArgs, cx: &Context) -> Result<()> {
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   mpcith-sign pubkey -k release.key -o release.key.pub
-  mpcith-sign pubkey -k release.key --one-line >> trusted-keys")]
+  mpcith-sign pubkey -k release.key --one-line >> trusted-keys
+
+To sign with git:
+  echo \"me@example.com $(mpcith-sign pubkey -k git.key --ssh)\" >> allowed_signers
+  git config gpg.format ssh
+  git config gpg.ssh.program mpcith-sign
+  git config gpg.ssh.allowedSignersFile \"$PWD/allowed_signers\"
+  git config user.signingkey \"$PWD/git.key\"")]
 pub struct PubkeyArgs {
     #[command(flatten)]
     secret: SecretKeyArgs,
@@ -111,6 +118,10 @@ pub struct PubkeyArgs {
     #[arg(long)]
     one_line: bool,
 
+    /// Write TYPE BASE64, for git's allowed signers and revoked keys
+    #[arg(long, conflicts_with = "one_line")]
+    ssh: bool,
+
     /// Replace a file that exists
     #[arg(short, long)]
     force: bool,
@@ -120,7 +131,11 @@ pub fn pubkey(args: &PubkeyArgs, cx: &Context) -> Result<()> {
     let rules = Rules { content: Content::Public, force: args.force, others: &args.secret.files() };
     let output = Destination::named(&args.output, rules)?;
     let public = args.secret.unlock(cx)?.verifying_key();
-    let text = if args.one_line { format!("{public}\n") } else { public.to_pem() };
+    let text = match (args.one_line, args.ssh) {
+        (true, _) => format!("{public}\n"),
+        (_, true) => mpcith::ssh::public_line(&public) + "\n",
+        _ => public.to_pem(),
+    };
     output.write(text.as_bytes())
 }
 

@@ -8,7 +8,7 @@ use serde_json::json;
 use zeroize::Zeroizing;
 
 use crate::error::Result;
-use crate::passphrase::{self, Passphrase};
+use crate::passphrase::{self, Passphrase, Source};
 use crate::{Context, diagnosis, files, secrets};
 
 /// The options that name a secret key and unlock it.
@@ -40,16 +40,22 @@ impl SecretKeyArgs {
     }
 
     pub fn unlock_text(&self, text: &str, cx: &Context) -> Result<AnySigningKey> {
-        let blame = |error| diagnosis::explain(error, text, "secret key").about(&self.key);
-        let key = match AnySigningKey::from_pem(text) {
-            Err(mpcith::Error::WrongKind { found: Kind::EncryptedSecretKey, .. }) => {
-                AnySigningKey::check_encrypted_pem(text).map_err(blame)?;
-                passphrase::unlock(text, &self.key, self.passphrase_file.as_deref(), cx)?
-            }
-            plain => plain,
-        };
-        Ok(key.map_err(blame)?.with_backend(cx.backend))
+        let source = self.passphrase_file.as_deref().map_or(Source::Terminal, Source::File);
+        unlock(text, &self.key, source, cx)
     }
+}
+
+/// The secret key in the `text` of the file at `path`.
+pub fn unlock(text: &str, path: &Path, source: Source<'_>, cx: &Context) -> Result<AnySigningKey> {
+    let blame = |error| diagnosis::explain(error, text, "secret key").about(path);
+    let key = match AnySigningKey::from_pem(text) {
+        Err(mpcith::Error::WrongKind { found: Kind::EncryptedSecretKey, .. }) => {
+            AnySigningKey::check_encrypted_pem(text).map_err(blame)?;
+            passphrase::unlock(text, path, source, cx)?
+        }
+        plain => plain,
+    };
+    Ok(key.map_err(blame)?.with_backend(cx.backend))
 }
 
 /// The text of a key file of any kind.

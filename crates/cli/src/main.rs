@@ -12,6 +12,7 @@ mod diagnosis;
 mod digest;
 mod error;
 mod files;
+mod git;
 mod inspect;
 mod kat;
 mod key_commands;
@@ -28,6 +29,7 @@ mod secrets;
 mod sign;
 #[cfg(feature = "threshold")]
 mod threshold;
+mod tree;
 mod trust;
 mod verify;
 
@@ -44,6 +46,8 @@ Examples:
   mpcith-sign keygen -o release.key
   mpcith-sign sign -k release.key app.tar.gz
   mpcith-sign verify -p release.key.pub app.tar.gz
+
+For git, set gpg.format to ssh and gpg.ssh.program to mpcith-sign; see `pubkey --help`.
 
 Exit status:
   0  success
@@ -70,9 +74,9 @@ struct Cli {
 enum Command {
     /// Make a key pair
     Keygen(key_commands::KeygenArgs),
-    /// Sign files
+    /// Sign files or directories
     Sign(sign::Args),
-    /// Check files against their signatures
+    /// Check files or directories against their signatures
     Verify(verify::Args),
     /// Say what a key or signature file holds
     Inspect(inspect::Args),
@@ -135,15 +139,18 @@ fn run(command: Command, cx: &Context) -> Result<()> {
     }
 }
 
-fn main() -> ExitCode {
-    let outcome = arguments::parse().and_then(|cli| {
-        run(cli.command, &Context { backend: cli.backend, out: Output::new(cli.quiet) })
-    });
-    match outcome {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(error) => {
-            Output::new(false).error(&error);
-            ExitCode::from(error.status())
-        }
+fn start() -> Result<ExitCode> {
+    if git::is_caller() {
+        return git::run();
     }
+    let cli = arguments::parse()?;
+    run(cli.command, &Context { backend: cli.backend, out: Output::new(cli.quiet) })?;
+    Ok(ExitCode::SUCCESS)
+}
+
+fn main() -> ExitCode {
+    start().unwrap_or_else(|error| {
+        Output::new(false).error(&error);
+        ExitCode::from(error.status())
+    })
 }

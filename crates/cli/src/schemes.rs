@@ -8,8 +8,9 @@ use crate::{Context, names};
 
 pub const DEFAULT: &str = "faest-v2-128s";
 
-const RECOMMENDED: [(&str, &str); 4] = [
+const RECOMMENDED: [(&str, &str); 5] = [
     (DEFAULT, "the default"),
+    ("faest-v2-128s-ed25519", "for real releases, as a forger must break Ed25519 too"),
     ("faest-v2-128f", "faster, with longer signatures"),
     ("faest-v2-192s", "where level 3 is required"),
     ("faest-v2-256s", "where level 5 is required"),

@@ -1,13 +1,17 @@
-//! Checks a download that `mpcith-sign` signed, as an updater would.
+//! Checks a download that `mpcith-sign` signed, as an updater would. It may be a file or a
+//! directory.
 //!
 //! ```text
-//! cargo run --example check_download -- release.key.pub app-1.2.tar.gz
+//! cargo run --example check_download -- trusted-keys app-1.2.tar.gz
 //! ```
 
+use std::time::UNIX_EPOCH;
 use std::{fs, path::Path};
 
-use mpcith::AnyVerifyingKey;
-use mpcith::file::{FileDigest, SignatureFile};
+use mpcith::file::{FileDigest, KeyList, Listing, Signatures};
+
+/// How many of the trusted keys must have signed.
+const SIGNERS: usize = 1;
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
@@ -15,16 +19,32 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         return Err("usage: check_download KEY.pub FILE".into());
     };
     // An updater would compile its keys in, with `include_str!`.
-    let trusted = AnyVerifyingKey::all_from_pem(&fs::read_to_string(keys)?)?;
+    let trusted: KeyList = fs::read_to_string(keys)?.parse()?;
 
-    let signature: SignatureFile = fs::read_to_string(format!("{download}.mpcsig"))?.parse()?;
-    let digest = FileDigest::from_reader(fs::File::open(download)?)?;
-    let verified = signature.verify(&trusted, &digest)?;
+    // What is signed of a directory is its listing.
+    let (signed, listing) = if Path::new(download).is_dir() {
+        let signed = format!("{}.mpclist", download.trim_end_matches('/'));
+        let listing = Listing::from_bytes(&fs::read(&signed)?)?;
+        (signed, Some(listing))
+    } else {
+        (download.clone(), None)
+    };
+    let digest = match &listing {
+        Some(listing) => listing.digest(),
+        None => FileDigest::from_reader(fs::File::open(&signed)?)?,
+    };
 
-    // Without this check, any older release would pass for the one that was asked for.
-    if Path::new(download).file_name() != Some(verified.name.as_ref()) {
-        return Err(format!("this file was released as {:?}", verified.name).into());
+    // Without the name, any older release would pass for the one that was asked for.
+    let name = Path::new(&signed).file_name().unwrap_or_default().to_string_lossy();
+    let signatures: Signatures = fs::read_to_string(format!("{signed}.mpcsig"))?.parse()?;
+    let now = UNIX_EPOCH.elapsed()?.as_secs();
+    let verified = signatures.verify(&trusted, now, &digest, &name, SIGNERS)?;
+
+    if let Some(listing) = listing
+        && let Some(difference) = listing.differences(download, |_, _| ())?.first()
+    {
+        return Err(difference.to_string().into());
     }
-    println!("{} is genuine. {}", verified.name, verified.comment);
+    println!("{download} is genuine. {}", verified[0].comment);
     Ok(())
 }

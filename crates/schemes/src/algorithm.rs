@@ -39,6 +39,12 @@ pub(crate) struct Sizes {
 pub(crate) trait Algorithm: Sync {
     fn sizes(&self) -> Sizes;
 
+    /// What the keys sign in place of the caller's message, for a scheme that binds the context in
+    /// its own way. The context has at most 255 bytes, and is empty if the caller gave none.
+    fn representative(&self, _context: &[u8], _message: Message<'_>) -> Option<Vec<u8>> {
+        None
+    }
+
     /// The specification's key generation. It may draw until it finds a valid key.
     fn generate(
         &'static self,
@@ -114,7 +120,7 @@ pub(crate) enum OidArc {
     BouncyCastleSdithV3,
     /// This number below the project's own arc: 1 `faest-v1`, 3 `faest-v3`, 4 `faester`,
     /// 5 `faest-ht`, 6 `faest-d7`, 7 `mandarain`, 8 `kumquat`, 9 `sdith-v1`, 10 `sdith`,
-    /// 11 `sdith-ht`, 12 `mirith`, 13 `mirith-hypercube`.
+    /// 11 `sdith-ht`, 12 `mirith`, 13 `mirith-hypercube`, 14 `hybrid`.
     Provisional(u8),
     /// The prototype arc that the IETF hackathon gives MQOM, and below it the set's level.
     HackathonMqom,

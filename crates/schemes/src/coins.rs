@@ -76,3 +76,30 @@ pub(crate) fn with_context<T>(
     let len = u8::try_from(context.len()).map_err(|_| Error::ContextTooLong)?;
     Ok(then(&[&[0, len], context, message]))
 }
+
+/// Gives `then` what the keys of `scheme` sign for a message with no context.
+pub(crate) fn as_signed<T>(
+    scheme: Scheme,
+    message: Message<'_>,
+    then: impl FnOnce(Message<'_>) -> T,
+) -> T {
+    match scheme.entry.algorithm.representative(&[], message) {
+        Some(representative) => then(&[&representative]),
+        None => then(message),
+    }
+}
+
+/// The same under a context.
+pub(crate) fn as_signed_under<T>(
+    scheme: Scheme,
+    context: &[u8],
+    message: &[u8],
+    then: impl FnOnce(Message<'_>) -> T,
+) -> Result<T, Error> {
+    with_context(context, message, |framed| {
+        match scheme.entry.algorithm.representative(context, &[message]) {
+            Some(representative) => then(&[&representative]),
+            None => then(framed),
+        }
+    })
+}

@@ -82,6 +82,18 @@ pub enum Error {
     UnprintableText,
     /// A signature file was made by none of the trusted keys.
     UntrustedKey,
+    /// A list marks the signer's key with `@revoked`.
+    RevokedKey,
+    /// The day that a list gives the signer's key with `@expires` is over.
+    ExpiredKey,
+    /// Too few of the trusted keys have signed a file, under the name that was expected.
+    #[non_exhaustive]
+    TooFewSigners {
+        /// How many different keys had to sign.
+        required: usize,
+        /// How many did.
+        found: usize,
+    },
 }
 
 /// The things that have a text form.
@@ -148,6 +160,11 @@ impl fmt::Display for Error {
                 "a name or comment must be at most 1024 bytes, with no control characters"
             }
             Self::UntrustedKey => "signed by a key that is not trusted",
+            Self::RevokedKey => "signed by a key that is revoked",
+            Self::ExpiredKey => "signed by a key that has expired",
+            Self::TooFewSigners { required, found } => {
+                return write!(f, "too few trusted signers: {found} of the {required} required");
+            }
         };
         f.write_str(text)
     }

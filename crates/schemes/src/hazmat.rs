@@ -33,5 +33,5 @@ pub fn sign<P: SchemeChoice>(
     message: &[u8],
     mut coins: impl FnMut(&mut [u8]),
 ) -> Signature<P> {
-    key.sign_with_coins(&[message], &mut coins)
+    crate::coins::as_signed(key.scheme(), &[message], |m| key.sign_with_coins(m, &mut coins))
 }

@@ -82,6 +82,8 @@ fn record(scheme: Scheme, count: usize, seed: &[u8; 48], message: &[u8]) -> Stri
 /// The seeds that one signature commits to, by which the tests tell cheap sets from dear ones.
 #[allow(unused_variables, reason = "a build may hold no family")]
 pub fn leaves(scheme: Scheme) -> usize {
+    #[cfg(feature = "hybrid")]
+    let scheme = crate::hybrid::half_of(scheme).unwrap_or(scheme);
     #[cfg(feature = "vole")]
     if let Some(set) = crate::families::faest::Parts::of(scheme) {
         return set.version.trees.shape.leaves();

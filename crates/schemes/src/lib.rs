@@ -35,9 +35,10 @@
 //! | Feature | Default | Gives |
 //! |---|---|---|
 //! | `all-families` | yes | `faest-v1`, `faest-v2`, `faest-v3`, `sdith-v3`, `mqom-v3`, `faester`, `faest-ht`, `faest-d7`, `mandarain`, `kumquat`, `sdith` and `mirith`, each a feature too |
+//! | `hybrid` | yes | FAEST together with Ed25519, from `ed25519-dalek` |
 //! | `std` | yes | reading from files and streams |
 //! | `pkcs8` | yes | PKCS#8 and SPKI key files, in DER and PEM |
-//! | `file` | yes | the signature files of `mpcith-sign` |
+//! | `file` | yes | the signature files of `mpcith-sign`, and its listings of directories |
 //! | `proof` | yes | zero-knowledge proofs of your own statements |
 //! | `custom` | yes | signatures from your own one-way functions |
 //! | `encryption` | no | secret keys under a passphrase |
@@ -76,6 +77,9 @@ mod signed;
 mod signing;
 mod verifying;
 
+#[cfg(feature = "ssh")]
+#[doc(hidden)]
+pub use encoding::ssh;
 #[cfg(all(feature = "pkcs8", feature = "std"))]
 #[doc(hidden)]
 pub use encoding::stored;

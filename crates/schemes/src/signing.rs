@@ -104,6 +104,7 @@ impl<P: SchemeChoice> SigningKey<P> {
     }
 
     /// Signs deterministically under a context of at most 255 bytes, framed as in FIPS 204.
+    /// A hybrid binds it as its draft does.
     ///
     /// ```
     /// # use mpcith::{SigningKey, faest_v2::Faest128f, signature::Keypair};
@@ -114,7 +115,7 @@ impl<P: SchemeChoice> SigningKey<P> {
     /// # Ok::<(), mpcith::Error>(())
     /// ```
     pub fn sign_with_context(&self, message: &[u8], context: &[u8]) -> Result<Signature<P>, Error> {
-        coins::with_context(context, message, |framed| self.sign_hedged(framed, &[]))
+        coins::as_signed_under(self.scheme(), context, message, |m| self.sign_hedged(m, &[]))
     }
 
     /// The hedged form of [`Self::sign_with_context`].
@@ -125,7 +126,7 @@ impl<P: SchemeChoice> SigningKey<P> {
         context: &[u8],
     ) -> Result<Signature<P>, Error> {
         let entropy = coins::entropy(rng)?;
-        coins::with_context(context, message, |framed| self.sign_hedged(framed, &entropy))
+        coins::as_signed_under(self.scheme(), context, message, |m| self.sign_hedged(m, &entropy))
     }
 
     pub(crate) fn generate_in<R: TryCryptoRng + ?Sized>(
@@ -173,7 +174,7 @@ impl<P: SchemeChoice> Signer<Signature<P>> for SigningKey<P> {
 
 impl<P: SchemeChoice> MultipartSigner<Signature<P>> for SigningKey<P> {
     fn try_multipart_sign(&self, message: &[&[u8]]) -> signature::Result<Signature<P>> {
-        Ok(self.sign_hedged(message, &[]))
+        Ok(coins::as_signed(self.scheme(), message, |m| self.sign_hedged(m, &[])))
     }
 }
 
@@ -193,7 +194,8 @@ impl<P: SchemeChoice> RandomizedMultipartSigner<Signature<P>> for SigningKey<P> 
         rng: &mut R,
         message: &[&[u8]],
     ) -> signature::Result<Signature<P>> {
-        Ok(self.sign_hedged(message, &coins::entropy(rng)?))
+        let entropy = coins::entropy(rng)?;
+        Ok(coins::as_signed(self.scheme(), message, |m| self.sign_hedged(m, &entropy)))
     }
 }
 

@@ -74,7 +74,7 @@ impl<P: SchemeChoice> VerifyingKey<P> {
         context: &[u8],
         signature: &Signature<P>,
     ) -> Result<(), Error> {
-        coins::with_context(context, message, |framed| self.check(framed, signature))?
+        coins::as_signed_under(self.scheme, context, message, |m| self.check_signed(m, signature))?
     }
 
     pub(crate) fn new(scheme: Scheme, key: Arc<dyn PublicKey>) -> Self {
@@ -89,6 +89,10 @@ impl<P: SchemeChoice> VerifyingKey<P> {
     }
 
     fn check(&self, message: Message<'_>, signature: &Signature<P>) -> Result<(), Error> {
+        coins::as_signed(self.scheme, message, |m| self.check_signed(m, signature))
+    }
+
+    fn check_signed(&self, message: Message<'_>, signature: &Signature<P>) -> Result<(), Error> {
         self.scheme.require(signature.scheme())?;
         let verdict = self.key.verify(self.scheme.backend(), message, signature.as_bytes());
         verdict.map_err(|_| Error::InvalidSignature)

@@ -68,17 +68,40 @@ fn a_key_in_a_comment_is_reported_and_not_trusted() {
 }
 
 #[test]
-fn a_marker_is_never_passed_over() {
+fn a_revoked_or_dated_key_is_left_out_wherever_else_it_is_listed() {
+    let [a, b] = keys();
+    for marked in [
+        format!("@revoked {b}"),
+        format!("  @Revoked\t{b} # replaced by {a}"),
+        format!("@revoked {}", b.to_pem()),
+        format!("@EXPIRES=9999-12-31 {b} the old server"),
+    ] {
+        let text = format!("{b}\n{marked}\n{a}\n{b}");
+        for text in [format!("{text:?}"), text] {
+            assert_eq!(Key::all_from_pem(&text).unwrap(), keys()[..1], "{text}");
+        }
+        assert!(Key::all_from_pem(&marked).is_err());
+    }
+}
+
+#[test]
+fn a_faulty_marker_is_never_passed_over() {
     let [a, b] = keys();
     for rest in [
-        format!("\n@revoked {a}"),
-        format!("\n  @Expires=2030-01-01 {b}"),
+        format!("\n@revoked {a} {b}"),
+        format!("\n@revoked {a} @expires=2030-01-01 {b}"),
+        format!("\n@revoked @expires=2030-01-01 {b}"),
+        format!("\n@revoked # {a}"),
+        format!("\n{b} @revoked"),
+        format!("\n@expires {b}"),
+        format!("\n@expires=2030-1-1 {b}"),
+        format!("\n@expires=2030-04-31 {b}"),
+        format!("\n\"# Old\\n@revoked {}\"", a.fingerprint()),
         format!("\n@cert-authority {b}"),
         format!("\n@other {}", b.to_pem()),
         format!("\n@revoked\n{}", b.to_pem()),
         format!("\n@revoked {}", a.fingerprint()),
         format!(" the server@revoked {a}"),
-        format!("\\n@revoked {a}"),
     ] {
         let text = format!("{a}{rest}");
         assert!(matches!(Key::all_from_pem(&text), Err(Error::Unsupported(_))), "{text}");

@@ -2,6 +2,7 @@
 
 mod key_files;
 mod lists;
+mod releases;
 mod signature_files;
 mod typed;
 

@@ -2,6 +2,7 @@
 
 mod encodings;
 mod generators;
+mod hybrids;
 mod pinned;
 mod refusals;
 mod signing;

@@ -47,7 +47,9 @@ fn coins_are_derived_as_documented(scheme: Scheme) {
     let coins = model::derive(&[b"mpcith v1 keygen", name, &entropy]);
     assert_eq!(key, hazmat::generate_key(scheme, coins));
 
-    let coins = |entropy| model::derive(&[b"mpcith v1 sign", name, &secret, MESSAGE, entropy]);
+    let is_hybrid = scheme.family() == "hybrid";
+    let signed = if is_hybrid { &model::representative(scheme, b"", MESSAGE) } else { MESSAGE };
+    let coins = |entropy| model::derive(&[b"mpcith v1 sign", name, &secret, signed, entropy]);
     let hedged = key.sign_with_rng(&mut rng::seeded(scheme), MESSAGE);
     assert_eq!(hedged, hazmat::sign(&key, MESSAGE, coins(&entropy)));
     assert_eq!(key.sign(MESSAGE), hazmat::sign(&key, MESSAGE, coins(&[])));
@@ -59,6 +61,9 @@ fn coins_are_derived_as_documented(scheme: Scheme) {
 }
 
 fn contexts_are_framed_as_in_fips_204(scheme: Scheme) {
+    if scheme.family() == "hybrid" {
+        return; // `hybrids.rs` checks their own framing.
+    }
     let (key, public) = keys(scheme);
     for context in [&b""[..], b"mail", &[7; 255]] {
         let signature = key.sign_with_context(MESSAGE, context).unwrap();

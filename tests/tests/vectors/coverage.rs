@@ -16,7 +16,7 @@ fn listed() -> BTreeSet<&'static str> {
 
 #[test]
 fn every_set_has_vectors_or_a_model() {
-    let (listed, modelled) = (listed(), [model::VOLE, model::SDITH].concat());
+    let (listed, modelled) = (listed(), [model::VOLE, model::SDITH, model::HYBRID].concat());
     let is_checked = |set: &Scheme| listed.contains(set.name()) || modelled.contains(&set.family());
     let unchecked: Vec<_> =
         Scheme::all().filter(|set| !is_checked(set)).map(Scheme::name).collect();

@@ -6,6 +6,7 @@ mod terminal;
 
 use std::io::{self, ErrorKind, IsTerminal, Read};
 use std::path::Path;
+use std::process::{Command, Stdio};
 
 use mpcith::AnySigningKey;
 use unicode_normalization::UnicodeNormalization;
@@ -20,6 +21,15 @@ pub type Passphrase = Zeroizing<Vec<u8>>;
 const OUTER_BLANK: &str = "the passphrase starts or ends with a blank, which counts as part of it";
 
 const LENGTH_LIMIT: usize = 4096;
+
+/// Where the passphrase of a key comes from.
+#[derive(Clone, Copy)]
+pub enum Source<'a> {
+    File(&'a Path),
+    Terminal,
+    /// Where ssh-keygen would get it: git holds the standard streams, and passes no options.
+    AsSsh,
+}
 
 /// A line as it was given.
 struct Line {
@@ -69,16 +79,42 @@ impl Line {
 
     /// `options` are the flags that would do instead.
     fn from_terminal(question: &str, options: &str) -> Result<Self> {
-        let unable =
-            || Error::new(format_args!("no terminal to ask for a passphrase; give {options}"));
         if !io::stdin().is_terminal() && !io::stderr().is_terminal() {
-            return Err(unable());
+            return Err(no_terminal(options));
         }
+        Self::typed(question, options)
+    }
+
+    /// From the program that `SSH_ASKPASS` names, if there is no terminal or `SSH_ASKPASS_REQUIRE`
+    /// asks for it, and otherwise from the terminal.
+    fn as_ssh(question: &str) -> Result<Self> {
+        let is_wanted = match std::env::var("SSH_ASKPASS_REQUIRE").as_deref() {
+            Ok("force" | "prefer") => true,
+            Ok("never") => false,
+            _ => !terminal::exists(),
+        };
+        let Some(program) = std::env::var_os("SSH_ASKPASS").filter(|x| is_wanted && !x.is_empty())
+        else {
+            return Self::typed(question, "a program in SSH_ASKPASS");
+        };
+        let ask = || {
+            let mut command = Command::new(&program);
+            let mut child =
+                command.arg(question).stdin(Stdio::null()).stdout(Stdio::piped()).spawn()?;
+            let line = Self::read(child.stdout.as_mut().expect("it is piped"));
+            io::copy(child.stdout.as_mut().expect("it is piped"), &mut io::sink())?;
+            child.wait()?.success().then_some(line).transpose()
+        };
+        let line = ask().map_err(|error| Error::io("run", Path::new("SSH_ASKPASS"), &error))?;
+        line.ok_or_else(|| Error::new("no passphrase was given"))
+    }
+
+    fn typed(question: &str, options: &str) -> Result<Self> {
         let typed = terminal::ask(question).map_err(|error| match error.kind() {
             ErrorKind::UnexpectedEof | ErrorKind::Interrupted => {
                 Error::new("no passphrase was given")
             }
-            _ => unable(),
+            _ => no_terminal(options),
         })?;
         let text = str::from_utf8(&typed).map_err(|_| {
             Error::new(format_args!("the terminal does not send UTF-8; give {options}"))
@@ -105,6 +141,10 @@ impl Line {
     }
 }
 
+fn no_terminal(options: &str) -> Error {
+    Error::new(format_args!("no terminal to ask for a passphrase; give {options}"))
+}
+
 /// The UTF-8 of a form of `text`, in a buffer that never moves: no form is over three times as long.
 fn encode(form: impl Iterator<Item = char>, text: &str) -> Passphrase {
     let mut encoded = String::with_capacity(3 * text.len());
@@ -117,14 +157,15 @@ fn encode(form: impl Iterator<Item = char>, text: &str) -> Passphrase {
 pub fn unlock(
     text: &str,
     path: &Path,
-    file: Option<&Path>,
+    source: Source<'_>,
     cx: &Context,
 ) -> Result<std::result::Result<AnySigningKey, mpcith::Error>> {
     const OPTION: &str = "--passphrase-file";
     let question = format!("Passphrase for {}: ", printable(path.display()));
-    let line = match file {
-        Some(file) => Line::from_file(file, OPTION)?,
-        None => Line::from_terminal(&question, OPTION)?,
+    let (line, file) = match source {
+        Source::File(file) => (Line::from_file(file, OPTION)?, Some(file)),
+        Source::Terminal => (Line::from_terminal(&question, OPTION)?, None),
+        Source::AsSsh => (Line::as_ssh(&question)?, None),
     };
     let forms = line.forms();
     let attempts: Vec<_> = forms.iter().chain(&line.as_first_released).collect();

@@ -5,6 +5,11 @@ use std::io;
 
 use zeroize::Zeroizing;
 
+/// Whether there is one, wherever the standard streams lead.
+pub fn exists() -> bool {
+    cfg!(not(unix)) || std::fs::File::open("/dev/tty").is_ok()
+}
+
 #[cfg(unix)]
 pub fn ask(question: &str) -> io::Result<Zeroizing<Vec<u8>>> {
     use std::io::{ErrorKind, Read, Write};

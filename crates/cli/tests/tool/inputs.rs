@@ -44,7 +44,7 @@ fn a_list_names_the_line_of_each_key_that_it_does_not_trust() {
         (format!("\n{old} {new}").into_bytes(), 1, "warning: list: line 2: a key inside a comment"),
         (format!("{old}\r\n# {new}").into(), 1, "warning: list: line 2: a key is commented out"),
         (format!("# {new}").into(), 2, "no public key outside a comment"),
-        (format!("{new}@revoked {new}").into(), 2, "list: line 2: unsupported: a marker"),
+        (format!("{new}@retired {new}").into(), 2, "list: line 2: unsupported: a marker"),
         (format!("{new}\n{}", &old[..40]).into(), 2, "error: list: line 3: "),
         ([format!("{old}\n").into(), utf16(&new)].concat(), 2, "line 2: it is UTF-16"),
         ([utf16(&format!("{old}\n")), new.clone().into()].concat(), 2, "line 2: it is UTF-16"),

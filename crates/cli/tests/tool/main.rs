@@ -3,6 +3,7 @@
 
 #[cfg(feature = "circuit")]
 mod circuits;
+mod git;
 mod inputs;
 mod keys;
 mod messages;
@@ -11,7 +12,9 @@ mod outputs;
 mod params;
 mod passphrases;
 mod reference;
+mod signers;
 mod signing;
+mod trees;
 mod verifying;
 
 use std::os::unix::fs::PermissionsExt;

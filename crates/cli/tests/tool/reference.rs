@@ -17,7 +17,7 @@ fn schemes_lists_the_registry_with_the_recommended_sets_first() {
     for (field, value) in expected.as_object().unwrap() {
         assert_eq!(&listed[0][field], value);
     }
-    assert_eq!(listed.iter().take_while(|scheme| scheme["recommended"] == true).count(), 4);
+    assert_eq!(listed.iter().take_while(|scheme| scheme["recommended"] == true).count(), 5);
 
     let table = dir.ok("mpcith-sign schemes").stdout;
     assert!(table.lines().nth(1).unwrap().starts_with("faest-v2-128s"));

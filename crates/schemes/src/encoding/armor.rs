@@ -14,11 +14,15 @@ use crate::{Error, Kind};
 
 pub(crate) const SIGNATURE_FILE_LABEL: &str = "MPCITH SIGNATURE";
 
-pub(super) const LABELS: [(Kind, &str); 4] = [
+/// The label of each signature of a file after the first.
+pub(crate) const ADDED_SIGNATURE_LABEL: &str = "MPCITH ADDED SIGNATURE";
+
+pub(super) const LABELS: [(Kind, &str); 5] = [
     (Kind::SecretKey, "PRIVATE KEY"),
     (Kind::EncryptedSecretKey, "ENCRYPTED PRIVATE KEY"),
     (Kind::PublicKey, "PUBLIC KEY"),
     (Kind::SignatureFile, SIGNATURE_FILE_LABEL),
+    (Kind::SignatureFile, ADDED_SIGNATURE_LABEL),
 ];
 
 const DASHES: &str = "-----";
@@ -36,6 +40,8 @@ pub(super) struct Item<'a> {
     pub kind: Option<Kind>,
     pub form: Form<'a>,
     pub standing: Standing,
+    /// The text before it on its line, unless part of that is a comment or a marked item.
+    pub lead: Option<&'a str>,
 }
 
 #[derive(Clone, Copy)]
@@ -61,21 +67,22 @@ pub(super) enum Standing {
 }
 
 impl Standing {
-    /// The standing of what follows `text`. In a line that is one quoted string, an escaped line
-    /// end starts a new line.
-    fn past(self, text: &str, is_string: bool) -> Self {
+    /// The standing and the lead of what follows `text`. In a line that is one quoted string, an
+    /// escaped line end starts a new line.
+    fn past(self, text: &str, is_string: bool) -> (Self, Option<&str>) {
         let own_line = gaps::after_last_escaped_line_end(text).filter(|_| is_string);
         let (standing, text) = own_line.map_or((self, text), |text| (Self::Listed, text));
-        match (standing, gaps::skip_filler(text).chars().next()) {
+        let next = match (standing, gaps::skip_filler(text).chars().next()) {
             // A quote encloses what follows it at once. With a blank, it may start a comment.
             (Self::Listed, None) if text.ends_with(' ') && trim(text).ends_with(gaps::QUOTES) => {
                 Self::AfterText
             }
-            (Self::Listed, Some('#')) => Self::CommentedOut,
+            (Self::Listed | Self::Marked, Some('#')) => Self::CommentedOut,
             (Self::Listed, Some('@')) => Self::Marked,
             (Self::Listed, Some(_)) => Self::AfterText,
             _ => standing,
-        }
+        };
+        (next, Some(text).filter(|_| standing == Self::Listed))
     }
 
     fn in_comment(self) -> Self {
@@ -136,6 +143,11 @@ fn same_label(one: &str, other: &str) -> bool {
     letters(one).eq(letters(other))
 }
 
+/// Whether a line is a quoted string, which may be a whole text with its line ends escaped.
+pub(super) fn is_string(line: &str) -> bool {
+    trim(line).starts_with(gaps::QUOTES)
+}
+
 /// Whether a line has a header with a value in quotes.
 pub(super) fn has_quoted_value(text: &str) -> bool {
     text.split(':').skip(1).any(|value| value.trim_start().starts_with('"'))
@@ -166,7 +178,7 @@ impl<'a> Scan<'a> {
         if self.is_in_signature() && has_quoted_value(line) && trim(line).ends_with('"') {
             return;
         }
-        let is_string = trim(line).starts_with(gaps::QUOTES);
+        let is_string = is_string(line);
         let (mut rest, mut standing) = (line, Standing::Listed);
         while let Some((before, marker, after)) = next_marker(rest) {
             let at = text.len() - rest.len() + before.len();
@@ -175,14 +187,16 @@ impl<'a> Scan<'a> {
                 Marker::End(label) => standing = self.close(label, &text[..at], standing),
                 Marker::Tag(_) if self.is_in_signature() && self.open > Some(start) => {}
                 Marker::Begin(label) => {
-                    standing = standing.past(before, is_string);
+                    let lead;
+                    (standing, lead) = standing.past(before, is_string);
                     let known = LABELS.into_iter().find(|(_, known)| same_label(known, label));
                     let form = Form::Block { label, body: None };
-                    self.push(known.map(|(kind, _)| kind), form, standing);
+                    self.push(known.map(|(kind, _)| kind), form, standing, lead);
                     self.open = Some(text.len() - after.len());
                 }
                 Marker::Tag(kind) => {
-                    standing = standing.past(before, is_string);
+                    let lead;
+                    (standing, lead) = standing.past(before, is_string);
                     let ends = |&(len, c): &(usize, char)| {
                         is_filler(c) || c == '\\' || self::marker(&after[len..]).is_some()
                     };
@@ -191,6 +205,7 @@ impl<'a> Scan<'a> {
                         Some(kind),
                         Form::Tagged(&text[at..text.len() - rest.len()]),
                         standing,
+                        lead,
                     );
                     self.open = None;
                     if rest.starts_with(is_filler) {
@@ -202,8 +217,14 @@ impl<'a> Scan<'a> {
         }
     }
 
-    fn push(&mut self, kind: Option<Kind>, form: Form<'a>, standing: Standing) {
-        self.items.push(Item { line: self.lines.len(), kind, form, standing });
+    fn push(
+        &mut self,
+        kind: Option<Kind>,
+        form: Form<'a>,
+        standing: Standing,
+        lead: Option<&'a str>,
+    ) {
+        self.items.push(Item { line: self.lines.len(), kind, form, standing, lead });
     }
 
     /// Ends the open block at the end of `text`, and gives the standing of what follows.
@@ -253,7 +274,21 @@ impl<'a> Scan<'a> {
     }
 }
 
-impl Item<'_> {
+impl<'a> Item<'a> {
+    /// What lies between its BEGIN and its END.
+    fn body(&self) -> Result<&'a str, Error> {
+        match self.form {
+            Form::Block { body, .. } => body.ok_or(Error::Truncated),
+            Form::Tagged(_) => {
+                Err(Error::Unsupported("a key in the one-line form of serde, in place of PEM"))
+            }
+        }
+    }
+
+    fn is_added_signature(&self) -> bool {
+        matches!(self.form, Form::Block { label, .. } if same_label(label, ADDED_SIGNATURE_LABEL))
+    }
+
     /// Whether it is a block that may be ours and has no END.
     pub(super) fn is_truncated(&self) -> bool {
         matches!(self.form, Form::Block { label, body: None } if self.kind.is_some() || label.is_empty())
@@ -282,14 +317,20 @@ impl Line<'_> {
 pub(crate) fn find_block(text: &str, expected: Kind) -> Result<&str, Error> {
     let scan = Scan::of(text)?;
     let mut candidates = scan.present().filter(|item| item.kind == Some(expected));
-    match (candidates.next().ok_or_else(|| scan.absence(expected))?.form, candidates.next()) {
-        (Form::Block { body: None, .. }, _) => Err(Error::Truncated),
-        (_, Some(_)) => Err(super::SEVERAL),
-        (Form::Block { body: Some(body), .. }, None) => Ok(body),
-        (Form::Tagged(_), None) => {
-            Err(Error::Unsupported("a key in the one-line form of serde, in place of PEM"))
-        }
+    let first = candidates.next().ok_or_else(|| scan.absence(expected))?;
+    if !first.is_truncated() && candidates.any(|item| !item.is_added_signature()) {
+        return Err(super::SEVERAL);
     }
+    first.body()
+}
+
+/// The bodies of all the signatures of a file, of which there is at least one.
+#[cfg(feature = "file")]
+pub(crate) fn find_signatures(text: &str) -> Result<Vec<&str>, Error> {
+    let scan = Scan::of(text)?;
+    let signatures = scan.present().filter(|item| item.kind == Some(Kind::SignatureFile));
+    let bodies = signatures.map(Item::body).collect::<Result<Vec<_>, _>>()?;
+    if bodies.is_empty() { Err(scan.absence(Kind::SignatureFile)) } else { Ok(bodies) }
 }
 
 /// The bytes that a body of base64 holds, however it is wrapped, quoted or escaped.

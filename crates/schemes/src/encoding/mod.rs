@@ -10,13 +10,15 @@ mod gaps;
 pub(crate) mod headers;
 mod line;
 #[cfg(feature = "pkcs8")]
-mod list;
+pub(crate) mod list;
 #[cfg(feature = "pkcs8")]
 mod outline;
 #[cfg(feature = "pkcs8")]
 mod pkcs8;
 #[cfg(feature = "serde")]
 mod serde;
+#[cfg(feature = "ssh")]
+pub mod ssh;
 #[cfg(all(feature = "pkcs8", feature = "std"))]
 pub mod stored;
 
@@ -40,7 +42,7 @@ fn strip_prefix_ignoring_case<'a>(text: &'a str, prefix: &str) -> Option<&'a str
 }
 
 /// Drops blanks and byte order marks from both ends.
-fn trim(text: &str) -> &str {
+pub(crate) fn trim(text: &str) -> &str {
     text.trim_matches(|c: char| c.is_whitespace() || c == '\u{feff}')
 }
 

@@ -145,7 +145,8 @@ impl<P: SchemeChoice> VerifyingKey<P> {
     /// Loads every public key in a text, of which there must be at least one.
     ///
     /// A key must start its line: one after `#` or other text is in a comment, and is left out.
-    /// A damaged key, a key in a line of UTF-16, and a marker such as `@revoked` are errors.
+    /// So is a key that any line marks with `@revoked` or `@expires`; `file::KeyList` honours those.
+    /// A damaged key, a key in a line of UTF-16, and any other marker are errors.
     ///
     /// ```
     /// # use mpcith::{AnyVerifyingKey, Scheme, signature::Keypair};

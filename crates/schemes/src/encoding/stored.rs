@@ -6,7 +6,7 @@ use base64ct::{Base64, Base64Unpadded, Encoding};
 use zeroize::Zeroizing;
 
 use super::armor::{Form, LABELS, Scan, Standing};
-pub use super::list::{Entry, Skipped, Verdict, entries};
+pub use super::list::{Entry, Limit, Skipped, Verdict, entries};
 use super::{TEXT_LIMIT, decode_base64, outline};
 use crate::{Error, Kind};
 

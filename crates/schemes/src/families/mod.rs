@@ -37,6 +37,10 @@ pub mod sdith;
 #[cfg(feature = "mqom-v3")]
 pub mod mqom_v3;
 
+// FAEST together with Ed25519.
+#[cfg(feature = "hybrid")]
+pub mod hybrid;
+
 #[cfg(all(test, feature = "all-families"))]
 mod commitment_laws;
 
@@ -62,6 +66,8 @@ pub(crate) const REGISTRY: &[&[Scheme]] = &[
     mandarain::SETS,
     #[cfg(feature = "kumquat")]
     kumquat::SETS,
+    #[cfg(feature = "hybrid")]
+    hybrid::SETS,
     // Hypercube MPC-in-the-Head.
     #[cfg(feature = "sdith")]
     sdith::SETS,

@@ -17,6 +17,24 @@
 //! assert_eq!((signed.name, signed.comment), ("app-1.2.tar", "a release"));
 //! # Ok::<(), mpcith::Error>(())
 //! ```
+//!
+//! | To | See |
+//! |---|---|
+//! | have several signers, or require them | [`Signatures`] |
+//! | honour revoked and expiring keys | `KeyList`, with the feature `pkcs8` |
+//! | sign or check a directory, or some files of one | [`Listing`] |
+//!
+//! The example `check_download` puts these together, as an updater would.
+
+#[cfg(feature = "std")]
+mod difference;
+#[cfg(feature = "pkcs8")]
+mod key_list;
+mod listing;
+mod path;
+mod signatures;
+#[cfg(feature = "std")]
+mod tree;
 
 use alloc::{string::String, vec::Vec};
 use core::{fmt, str::FromStr};
@@ -26,6 +44,13 @@ use k12::Kt256;
 use k12::digest::{ExtendableOutput, Update};
 use signature::rand_core::TryCryptoRng;
 
+#[cfg(feature = "pkcs8")]
+pub use self::key_list::KeyList;
+pub use self::listing::{Content, Listing};
+pub use self::path::TreePath;
+pub use self::signatures::Signatures;
+#[cfg(feature = "std")]
+pub use self::{difference::Change, difference::Difference, tree::TreeError};
 use crate::encoding::armor::{self, SIGNATURE_FILE_LABEL};
 use crate::encoding::check_version;
 use crate::encoding::headers::{self, Headers};
@@ -37,6 +62,8 @@ use crate::{
 const CONTEXT: &[u8] = b"mpcith signature file v1";
 const HASH_NAME: &str = "KT256";
 const TEXT_LIMIT: usize = 1024;
+
+const OTHER_HASH: Error = Error::Unsupported("a hash other than KT256");
 
 /// Hashes a file piece by piece. Pieces of 64 KiB or more are the fastest.
 ///
@@ -112,7 +139,7 @@ impl FileDigest {
     }
 }
 
-/// The contents of a `.mpcsig` file. [`Display`](fmt::Display) writes it and [`FromStr`] reads it,
+/// One signature, the first of a `.mpcsig` file. [`Display`](fmt::Display) writes it and [`FromStr`] reads it,
 /// from text as untidy as mail or a CI system leaves it.
 ///
 /// The name and the comment can be had only from [`Self::verify`].
@@ -239,8 +266,22 @@ impl fmt::Debug for SignatureFile {
 
 impl fmt::Display for SignatureFile {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.write_block(SIGNATURE_FILE_LABEL, f)
+    }
+}
+
+impl FromStr for SignatureFile {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        Self::from_body(armor::find_block(text, Kind::SignatureFile)?)
+    }
+}
+
+impl SignatureFile {
+    fn write_block(&self, label: &str, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Claims { key, name, comment } = &self.claims;
-        writeln!(f, "-----BEGIN {SIGNATURE_FILE_LABEL}-----")?;
+        writeln!(f, "-----BEGIN {label}-----")?;
         writeln!(f, "Version: 1\nScheme: {}\nHash: {HASH_NAME}\nKey: {key}", self.scheme())?;
         // The quotes keep blanks at either end from being trimmed.
         for (header, text) in [("File", name), ("Comment", comment)] {
@@ -252,26 +293,22 @@ impl fmt::Display for SignatureFile {
         for line in self.signature.as_bytes().chunks(48) {
             writeln!(f, "{}", Base64::encode_string(line))?;
         }
-        writeln!(f, "-----END {SIGNATURE_FILE_LABEL}-----")
+        writeln!(f, "-----END {label}-----")
     }
-}
 
-impl FromStr for SignatureFile {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self, Error> {
+    fn from_body(body: &str) -> Result<Self, Error> {
         const BAD_HEADER: Error =
             Error::Malformed("a header line is missing, unknown, out of order or wrapped");
         // A fingerprint has just this length, so it needs no gap before the base64.
         const WORD_LIMIT: usize = 64;
 
-        let body = headers::unescaped(armor::find_block(text, Kind::SignatureFile)?);
+        let body = headers::unescaped(body);
         let mut headers = Headers::of(&body);
         let mut word = |name, next| headers.word(name, WORD_LIMIT, next).ok_or(BAD_HEADER);
         check_version(word("Version", "Scheme")?)?;
         let scheme: Scheme = word("Scheme", "Hash")?.parse()?;
         if !word("Hash", "Key")?.eq_ignore_ascii_case(HASH_NAME) {
-            return Err(Error::Unsupported("a hash other than KT256"));
+            return Err(OTHER_HASH);
         }
         let key = word("Key", "File")?.parse()?;
         let name = headers.quoted("File", Some("Comment")).ok_or(BAD_HEADER)?;
