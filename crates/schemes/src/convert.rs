@@ -1,7 +1,9 @@
-//! The conversions and comparisons that keys and signatures have in common.
+//! The conversions, comparisons and markers that keys and signatures have in common.
 
 use core::hash::{Hash, Hasher};
+use core::panic::{RefUnwindSafe, UnwindSafe};
 
+use crate::scheme::Entry;
 use crate::{AnyScheme, Error, ParameterSet, SchemeChoice, Signature, SigningKey, VerifyingKey};
 
 macro_rules! conversions {
@@ -56,3 +58,13 @@ macro_rules! public_value {
     )+};
 }
 public_value!(VerifyingKey, Signature);
+
+// Rows and keys never change once they are made, so a panic cannot leave one broken. The compiler
+// cannot see that through their trait objects.
+impl RefUnwindSafe for Entry {}
+impl<P> RefUnwindSafe for SigningKey<P> {}
+impl<P> RefUnwindSafe for VerifyingKey<P> {}
+impl<P> RefUnwindSafe for Signature<P> {}
+impl<P> UnwindSafe for SigningKey<P> {}
+impl<P> UnwindSafe for VerifyingKey<P> {}
+impl<P> UnwindSafe for Signature<P> {}

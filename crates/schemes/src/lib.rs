@@ -1,4 +1,4 @@
-//! Post-quantum signatures from multi-party computation: FAEST, SDitH, MiRitH and their relatives.
+//! Post-quantum signatures from multi-party computation: FAEST, SDitH, MQOM and their relatives.
 //!
 //! **None of these schemes is a standard yet, and this code has not been audited.** Without a
 //! reason to choose another, use `faest-v2-128s`, or `faest-v2-128f` for speed over size.
@@ -16,6 +16,15 @@
 //!
 //! The generator here is the operating system's, from `getrandom` with its feature `sys_rng`.
 //!
+//! **Without optimisation, signing is hundreds of times slower.** These lines in your workspace's
+//! `Cargo.toml` make debug builds and tests usable, and leave your own code unoptimised:
+//!
+//! ```toml
+//! [profile.dev.package."*"]
+//! opt-level = 3
+//! debug-assertions = false
+//! ```
+//!
 //! | To | See |
 //! |---|---|
 //! | sign and verify, with or without a context | [`SigningKey`], [`VerifyingKey`], [`Signature`] |
@@ -26,6 +35,8 @@
 //! | check what `mpcith-sign` signed | the module `file` |
 //! | prove a statement of your own | the module `proof` |
 //! | sign with a one-way function of your own | the module `custom` |
+//! | make certificates, or use them in TLS | the crates `x509-cert` and `mpcith-rustls` |
+//! | issue tokens | the example `token` |
 //! | reproduce known answers | [`hazmat`] |
 //!
 //! # Cargo features
@@ -42,7 +53,7 @@
 //! | `proof` | yes | zero-knowledge proofs of your own statements |
 //! | `custom` | yes | signatures from your own one-way functions |
 //! | `encryption` | no | secret keys under a passphrase |
-//! | `serde` | no | keys, signatures and schemes as strings or bytes |
+//! | `serde` | no | keys, signatures, schemes, fingerprints and signature files as strings or bytes |
 //! | `parallel` | no | rayon's threads for batches and for large signatures |
 #![no_std]
 

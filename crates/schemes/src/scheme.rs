@@ -135,6 +135,12 @@ impl Scheme {
         AnySigningKey::generate_in(self, rng)
     }
 
+    /// The key that belongs to a seed, as from [`SigningKey::from_seed`](crate::SigningKey::from_seed).
+    /// One seed gives unrelated keys in different schemes.
+    pub fn signing_key_from_seed(self, seed: &[u8; 32]) -> AnySigningKey {
+        AnySigningKey::from_entropy(self, seed)
+    }
+
     /// Loads and checks a secret key in the specification's encoding.
     pub fn signing_key_from_bytes(self, bytes: &[u8]) -> Result<AnySigningKey, Error> {
         AnySigningKey::load(self, bytes)

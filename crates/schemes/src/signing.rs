@@ -65,6 +65,20 @@ impl<P: ParameterSet> SigningKey<P> {
         Self::generate_in(P::SCHEME, rng)
     }
 
+    /// The key that belongs to a seed, in this release and every later one. The seed is as secret
+    /// as the key, and must be random or come from a key derivation function.
+    ///
+    /// ```
+    /// # use mpcith::{SigningKey, faest_v2::Faest128f};
+    /// let mut seed = [0; 32];
+    /// getrandom::fill(&mut seed)?;
+    /// assert_eq!(SigningKey::<Faest128f>::from_seed(&seed), SigningKey::from_seed(&seed));
+    /// # Ok::<(), getrandom::Error>(())
+    /// ```
+    pub fn from_seed(seed: &[u8; 32]) -> Self {
+        Self::from_entropy(P::SCHEME, seed)
+    }
+
     /// Loads a key in the specification's encoding, and checks its public part.
     ///
     /// ```
@@ -133,8 +147,12 @@ impl<P: SchemeChoice> SigningKey<P> {
         scheme: Scheme,
         rng: &mut R,
     ) -> Result<Self, Error> {
-        let mut coins = coins::for_keygen(scheme, &coins::entropy(rng)?);
-        Ok(Self::from_coins(scheme, &mut |out| coins.read(out)))
+        Ok(Self::from_entropy(scheme, &coins::entropy(rng)?))
+    }
+
+    pub(crate) fn from_entropy(scheme: Scheme, entropy: &[u8]) -> Self {
+        let mut coins = coins::for_keygen(scheme, entropy);
+        Self::from_coins(scheme, &mut |out| coins.read(out))
     }
 
     pub(crate) fn from_coins(scheme: Scheme, coins: Coins<'_>) -> Self {

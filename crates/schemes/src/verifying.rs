@@ -160,7 +160,8 @@ impl<P: SchemeChoice> fmt::Debug for VerifyingKey<P> {
     }
 }
 
-/// A 32-byte hash that identifies a public key and its scheme. It displays in hexadecimal.
+/// A 32-byte hash that identifies a public key and its scheme. It displays in hexadecimal, and
+/// sorts as that text does.
 ///
 /// ```
 /// # use mpcith::{SigningKey, faest_v2::Faest128f, signature::Keypair};
@@ -169,7 +170,7 @@ impl<P: SchemeChoice> fmt::Debug for VerifyingKey<P> {
 /// assert_eq!(fingerprint.to_string().parse(), Ok(fingerprint));
 /// # Ok::<(), mpcith::Error>(())
 /// ```
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Fingerprint([u8; 32]);
 
 impl Fingerprint {

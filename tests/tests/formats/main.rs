@@ -1,5 +1,6 @@
 //! The stored formats in depth. They do not depend on the scheme, so one set serves.
 
+mod identifiers;
 mod key_files;
 mod lists;
 mod releases;

@@ -2,7 +2,7 @@
 
 use std::io::Read;
 
-use mpcith::file::{FileDigest, SignatureFile};
+use mpcith::file::{FileDigest, FileHasher, SignatureFile};
 use mpcith::pkcs8::der::pem;
 use mpcith::signature::Keypair;
 use mpcith::{Error, Signature, SigningKey, faest_v2::Faest128f};
@@ -33,11 +33,23 @@ fn the_digest_is_kt256() {
 }
 
 #[test]
+fn a_digest_loads_from_its_64_bytes_alone() {
+    assert_eq!(FileDigest::from_bytes(&[7; 64]).unwrap().as_bytes(), &[7; 64]);
+    for len in [0, 63, 65] {
+        assert!(matches!(FileDigest::from_bytes(&vec![7; len]), Err(Error::Malformed(_))));
+    }
+}
+
+#[test]
 fn a_stream_has_the_digest_of_its_bytes_however_it_is_cut() {
     for len in [1, 8192, (256 << 10) - 1, 256 << 10, (512 << 10) + 1] {
         let bytes: Vec<u8> = (0..len).map(|i| (i % 251) as u8).collect();
         let (start, rest) = bytes.split_at(len / 3);
         assert_eq!(FileDigest::from_reader(start.chain(rest)).unwrap(), FileDigest::of(&bytes));
+
+        let mut hasher = FileHasher::new();
+        assert_eq!(std::io::copy(&mut start.chain(rest), &mut hasher).unwrap(), len as u64);
+        assert_eq!(hasher.finish(), FileDigest::of(&bytes));
     }
 }
 

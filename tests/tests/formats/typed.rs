@@ -1,12 +1,17 @@
 //! A type takes only its own scheme and its own kind, and a secret is never printed.
 
+use std::panic::{RefUnwindSafe, UnwindSafe};
+
 use mpcith::faest_v2::{Faest128f, Faest128s};
+use mpcith::file::{FileDigest, SignatureFile, Signatures};
 use mpcith::signature::{Keypair, SignatureEncoding, Signer};
 use mpcith::{
-    AnyScheme, AnySigningKey, Error, Precompute, Precomputed, Signature, SigningKey, VerifyingKey,
+    AnyScheme, AnySigningKey, Error, Fingerprint, Precompute, Precomputed, Signature, SigningKey,
+    VerifyingKey,
 };
 use mpcith_tests::rng;
 use serde::{Serialize, de::DeserializeOwned};
+use shake::{ExtendableOutput, Update, XofReader};
 
 use crate::key;
 
@@ -41,6 +46,41 @@ fn serde_refuses_a_mismatch() {
 }
 
 #[test]
+fn fingerprints_and_signature_files_are_stored_as_their_text() {
+    let fingerprint = key().verifying_key().fingerprint();
+    assert_eq!(serde_json::json!(fingerprint), fingerprint.to_string());
+    assert_eq!(reload(&fingerprint), [Ok(fingerprint), Ok(fingerprint)]);
+    assert_refused::<Fingerprint>(&"abc", "64 hexadecimal digits");
+
+    let digest = FileDigest::of(b"");
+    let file = SignatureFile::sign(&key(), &mut rng::zeros(), &digest, "a", "\"b\"").unwrap();
+    assert_eq!(serde_json::json!(file), file.to_string());
+    assert_eq!(reload(&file), [Ok(file.clone()), Ok(file.clone())]);
+    assert_eq!(reload(&Signatures::from(file.clone())), [Ok(file.clone()), Ok(file)]);
+    assert_refused::<SignatureFile>(&fingerprint, "no signature file");
+}
+
+#[test]
+fn fingerprints_sort_as_their_text() {
+    let texts = ["00ff", "0100", "ff00"].map(|start| format!("{start:0<64}"));
+    assert!(texts.map(|text| text.parse::<Fingerprint>().unwrap()).is_sorted_by(|a, b| a < b));
+}
+
+#[test]
+fn a_seed_gives_the_key_that_the_manual_derives() {
+    let fields: [&[u8]; 3] = [b"mpcith v1 keygen", b"faest-v2-128f", &[7; 32]];
+    let mut hash = shake::Shake256::default();
+    for field in fields {
+        hash.update(&(field.len() as u64).to_le_bytes());
+        hash.update(field);
+    }
+    let mut coins = hash.finalize_xof();
+    let expected = mpcith::hazmat::generate_key(key().scheme(), |out| coins.read(out));
+    assert_eq!(key().scheme().signing_key_from_seed(&[7; 32]), expected);
+    assert_eq!(AnySigningKey::from(SigningKey::<Faest128f>::from_seed(&[7; 32])), expected);
+}
+
+#[test]
 fn key_files_and_conversions_refuse_another_scheme() {
     let results = [
         SigningKey::<Faest128s>::from_pem(&key().to_pem()).map(drop),
@@ -66,4 +106,8 @@ const _: () = {
     const fn crosses_threads<T: Send + Sync + 'static>() {}
     crosses_threads::<(SigningKey<Faest128f>, VerifyingKey<AnyScheme>, Signature<Faest128f>)>();
     crosses_threads::<(Precomputed<Faest128f>, mpcith::Scheme, Error)>();
+
+    const fn survives_panics<T: UnwindSafe + RefUnwindSafe>() {}
+    survives_panics::<(SigningKey<Faest128f>, VerifyingKey<AnyScheme>, Signature<Faest128f>)>();
+    survives_panics::<(SignatureFile, mpcith::Scheme, Error)>();
 };

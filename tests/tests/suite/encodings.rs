@@ -16,7 +16,10 @@ fn names_and_identifiers_are_unique_and_parse() {
     let (mut names, mut oids) = (HashSet::new(), HashSet::new());
     for scheme in Scheme::all() {
         let name = scheme.name();
-        assert!(names.insert(name) && oids.insert(scheme.oid()), "{name} repeats another");
+        assert!(
+            names.insert(name) && scheme.oids().all(|oid| oids.insert(oid)),
+            "{name} repeats another"
+        );
         assert!(name.bytes().all(|c| matches!(c, b'a'..=b'z' | b'0'..=b'9' | b'-')), "{name}");
         assert_eq!(name.to_uppercase().parse(), Ok(scheme));
         assert!(matches!(scheme.level(), 1 | 3 | 5), "{name}");

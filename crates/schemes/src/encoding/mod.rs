@@ -8,6 +8,8 @@ mod encrypted;
 mod gaps;
 #[cfg(feature = "file")]
 pub(crate) mod headers;
+#[cfg(feature = "pkcs8")]
+mod identifiers;
 mod line;
 #[cfg(feature = "pkcs8")]
 pub(crate) mod list;

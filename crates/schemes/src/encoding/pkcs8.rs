@@ -1,15 +1,12 @@
 //! Key files: PKCS#8 (RFC 5958) and SubjectPublicKeyInfo (RFC 5280), in DER and PEM.
 
-use alloc::string::{String, ToString};
-use alloc::vec::Vec;
+use alloc::{string::String, vec::Vec};
 
 use pkcs8::der::asn1::{BitStringRef, OctetStringRef};
 use pkcs8::der::{Decode, Encode};
-use pkcs8::spki::{self, AlgorithmIdentifierOwned, DynSignatureAlgorithmIdentifier};
 use pkcs8::{
-    AlgorithmIdentifierRef, DecodePrivateKey, DecodePublicKey, Document, EncodePrivateKey,
-    EncodePublicKey, KeyError, LineEnding, ObjectIdentifier, PrivateKeyInfoRef, SecretDocument,
-    SubjectPublicKeyInfoRef,
+    DecodePrivateKey, DecodePublicKey, Document, EncodePrivateKey, EncodePublicKey, KeyError,
+    LineEnding, PrivateKeyInfoRef, SecretDocument, SubjectPublicKeyInfoRef, spki,
 };
 use zeroize::Zeroizing;
 
@@ -18,26 +15,8 @@ use super::{armor, list};
 use crate::algorithm::OidArc;
 use crate::{Error, Kind, Scheme, SchemeChoice, SigningKey, VerifyingKey};
 
-const BOUNCY_CASTLE_FAEST: ObjectIdentifier =
-    ObjectIdentifier::new_unwrap("1.3.6.1.4.1.22554.2.12");
-
-const BOUNCY_CASTLE_SDITH: ObjectIdentifier =
-    ObjectIdentifier::new_unwrap("1.3.6.1.4.1.22554.2.16");
-
-/// The UUID 90c12158-cc9d-4d4a-a5f6-3a30827ea4c9 under the arc that anyone may extend with one.
-const PROVISIONAL: ObjectIdentifier = ObjectIdentifier::new_unwrap(
-    "1.2.840.113556.1.8000.2554.37057.8536.52381.19786.42486.3813506.8299721",
-);
-
-const HACKATHON_MQOM: ObjectIdentifier = ObjectIdentifier::new_unwrap("1.3.9999.11");
-
-#[cfg(feature = "std")]
-pub(super) const ARCS: [ObjectIdentifier; 4] =
-    [BOUNCY_CASTLE_FAEST, BOUNCY_CASTLE_SDITH, HACKATHON_MQOM, PROVISIONAL];
-
 const OTHER_PKCS8: &str = "a dialect of PKCS#8 with other fields, tags or lengths than DER has";
 const OTHER_SPKI: &str = "a public key with other fields, tags or lengths than SPKI has in DER";
-const PARAMETERS: Error = Error::Unsupported("a key whose algorithm has parameters");
 const UNWRAPPED: Error = Error::Unsupported("a FAEST v2 key that is not in an inner OCTET STRING");
 const UNUSED_BITS: Error = Error::Unsupported("a public key that is not a whole number of bytes");
 
@@ -52,39 +31,6 @@ fn other_encoding(error: Error) -> Error {
 }
 
 impl Scheme {
-    /// The object identifier in this scheme's key files. None is standard yet.
-    ///
-    /// ```
-    /// let scheme: mpcith::Scheme = "faest-v2-128s".parse()?;
-    /// assert_eq!(scheme.oid().to_string(), "1.3.6.1.4.1.22554.2.12.1");
-    /// # Ok::<(), mpcith::Error>(())
-    /// ```
-    pub fn oid(self) -> ObjectIdentifier {
-        let (arc, number) = self.entry.oid;
-        let family = match arc {
-            OidArc::BouncyCastleFaest => Ok(BOUNCY_CASTLE_FAEST),
-            OidArc::BouncyCastleSdithV3 => Ok(BOUNCY_CASTLE_SDITH),
-            OidArc::Provisional(family) => PROVISIONAL.push_arc(family.into()),
-            OidArc::HackathonMqom => HACKATHON_MQOM.push_arc(self.level().into()),
-        };
-        let set = family.and_then(|oid| oid.push_arc(number.into()));
-        let oid = match arc {
-            OidArc::BouncyCastleSdithV3 => set.and_then(|oid| oid.push_arc(3)),
-            _ => set,
-        };
-        oid.expect("two small arcs always fit")
-    }
-
-    fn identifier(self) -> AlgorithmIdentifierRef<'static> {
-        AlgorithmIdentifierRef { oid: self.oid(), parameters: None }
-    }
-
-    fn from_identifier(identifier: &AlgorithmIdentifierRef<'_>) -> Result<Self, Error> {
-        let scheme = Self::all().find(|scheme| scheme.oid() == identifier.oid);
-        let scheme = scheme.ok_or_else(|| Error::UnknownScheme(identifier.oid.to_string()))?;
-        identifier.parameters.is_none().then_some(scheme).ok_or(PARAMETERS)
-    }
-
     fn wraps_keys(self) -> bool {
         matches!(self.entry.oid.0, OidArc::BouncyCastleFaest)
     }
@@ -96,16 +42,25 @@ impl Scheme {
         Ok(Zeroizing::new(field))
     }
 
-    fn unwrap(self, field: &[u8]) -> Result<&[u8], Error> {
-        let inner = <&OctetStringRef>::from_der(field).map(OctetStringRef::as_bytes);
-        let is_key =
-            |key: &&[u8]| [self.public_key_len(), self.secret_key_len()].contains(&key.len());
-        match self.entry.oid.0 {
-            OidArc::BouncyCastleFaest => inner.map_err(|_| UNWRAPPED),
+    /// What a key field holds, where a bare key has `len` bytes.
+    fn unwrap(self, field: &[u8], len: usize) -> Result<&[u8], Error> {
+        let inner = || <&OctetStringRef>::from_der(field).map(OctetStringRef::as_bytes);
+        match self.family() {
+            _ if self.wraps_keys() => inner().map_err(|_| UNWRAPPED),
             // Others may wrap these keys too. The length tells which shape a field has.
-            OidArc::BouncyCastleSdithV3 => Ok(inner.ok().filter(is_key).unwrap_or(field)),
+            "faest-v3" | "sdith-v3" | "mqom-v3" if field.len() != len => {
+                Ok(inner().unwrap_or(field))
+            }
             _ => Ok(field),
         }
+    }
+
+    /// The secret key in a key field, and the public key that oqs-provider puts after MQOM's.
+    fn unwrap_secret(self, field: &[u8]) -> Result<(&[u8], Option<&[u8]>), Error> {
+        let len = self.secret_key_len();
+        let keys = self.unwrap(field, len)?;
+        let has_both = self.family() == "mqom-v3" && keys.len() == len + self.public_key_len();
+        Ok(if has_both { (&keys[..len], Some(&keys[len..])) } else { (keys, None) })
     }
 }
 
@@ -176,11 +131,12 @@ impl<P: SchemeChoice> TryFrom<PrivateKeyInfoRef<'_>> for SigningKey<P> {
 
     fn try_from(info: PrivateKeyInfoRef<'_>) -> Result<Self, Error> {
         let scheme = Scheme::from_identifier(&info.algorithm)?;
-        let bytes = scheme.unwrap(info.private_key.as_bytes())?;
+        let (bytes, appended) = scheme.unwrap_secret(info.private_key.as_bytes())?;
         let key = Self::load(scheme, bytes).map_err(other_encoding)?;
-        if let Some(public) = info.public_key {
-            let (stated, derived) = (public.as_bytes().ok_or(UNUSED_BITS)?, key.public.as_bytes());
-            if stated != derived && scheme.unwrap(stated) != Ok(derived) {
+        let derived = key.public.as_bytes();
+        let stated = info.public_key.map(|key| key.as_bytes().ok_or(UNUSED_BITS)).transpose()?;
+        for stated in [stated, appended].into_iter().flatten() {
+            if stated != derived && scheme.unwrap(stated, derived.len()) != Ok(derived) {
                 return Err(Error::InvalidKey);
             }
         }
@@ -193,8 +149,8 @@ impl<P: SchemeChoice> TryFrom<SubjectPublicKeyInfoRef<'_>> for VerifyingKey<P> {
 
     fn try_from(info: SubjectPublicKeyInfoRef<'_>) -> Result<Self, Error> {
         let scheme = Scheme::from_identifier(&info.algorithm)?;
-        let bytes = scheme.unwrap(info.subject_public_key.as_bytes().ok_or(UNUSED_BITS)?)?;
-        Self::load(scheme, bytes).map_err(other_encoding)
+        let field = info.subject_public_key.as_bytes().ok_or(UNUSED_BITS)?;
+        Self::load(scheme, scheme.unwrap(field, scheme.public_key_len())?).map_err(other_encoding)
     }
 }
 
@@ -253,18 +209,6 @@ impl<P: SchemeChoice> DecodePublicKey for VerifyingKey<P> {
     #[cfg(feature = "std")]
     fn read_public_key_pem_file(path: impl AsRef<std::path::Path>) -> spki::Result<Self> {
         Self::from_public_key_pem(&read_text(path.as_ref())?)
-    }
-}
-
-impl<P: SchemeChoice> DynSignatureAlgorithmIdentifier for VerifyingKey<P> {
-    fn signature_algorithm_identifier(&self) -> spki::Result<AlgorithmIdentifierOwned> {
-        Ok(AlgorithmIdentifierOwned { oid: self.scheme().oid(), parameters: None })
-    }
-}
-
-impl<P: SchemeChoice> DynSignatureAlgorithmIdentifier for SigningKey<P> {
-    fn signature_algorithm_identifier(&self) -> spki::Result<AlgorithmIdentifierOwned> {
-        self.public.signature_algorithm_identifier()
     }
 }
 

@@ -1,6 +1,8 @@
-//! `serde`: the tagged form, as a string in formats for people and as bytes in the others.
+//! `serde`. Keys and signatures have the tagged form, as a string in formats for people and as bytes
+//! in the others.
 
-use alloc::{string::String, vec::Vec};
+use alloc::string::{String, ToString};
+use alloc::vec::Vec;
 use core::{fmt, marker::PhantomData};
 
 use serde::de::{self, Deserialize, Deserializer, Visitor};
@@ -8,7 +10,7 @@ use serde::{Serialize, Serializer};
 use zeroize::Zeroizing;
 
 use super::line::Tagged;
-use crate::{Error, Kind, Scheme, SchemeChoice, Signature, SigningKey, VerifyingKey};
+use crate::{Error, Fingerprint, Kind, Scheme, SchemeChoice, Signature, SigningKey, VerifyingKey};
 
 impl<P: SchemeChoice> Tagged for SigningKey<P> {
     const KIND: Kind = Kind::SecretKey;
@@ -74,14 +76,22 @@ macro_rules! serde_as_tagged {
 }
 serde_as_tagged!(SigningKey, VerifyingKey, Signature);
 
-impl Serialize for Scheme {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.serialize_str(self.name())
-    }
-}
+/// A value that is its text in every format.
+macro_rules! serde_as_text {
+    ($($type:ty),+) => {$(
+        impl Serialize for $type {
+            fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+                serializer.serialize_str(&self.to_string())
+            }
+        }
 
-impl<'de> Deserialize<'de> for Scheme {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        String::deserialize(deserializer)?.parse().map_err(de::Error::custom)
-    }
+        impl<'de> Deserialize<'de> for $type {
+            fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+                String::deserialize(deserializer)?.parse().map_err(de::Error::custom)
+            }
+        }
+    )+};
 }
+serde_as_text!(Scheme, Fingerprint);
+#[cfg(feature = "file")]
+serde_as_text!(crate::file::SignatureFile, crate::file::Signatures);

@@ -66,5 +66,5 @@ pub fn reveals_secret_key(text: &str) -> bool {
 
 /// Whether an object identifier lies where a later release would put a new scheme's.
 pub fn is_our_arc(oid: pkcs8::ObjectIdentifier) -> bool {
-    super::pkcs8::ARCS.into_iter().any(|arc| oid.starts_with(arc))
+    super::identifiers::ARCS.into_iter().any(|arc| oid.starts_with(arc))
 }

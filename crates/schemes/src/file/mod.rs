@@ -97,8 +97,21 @@ impl FileHasher {
     }
 }
 
+/// Each write is one piece, so put a `BufWriter` of 64 KiB or more before many small ones.
+#[cfg(feature = "std")]
+impl std::io::Write for FileHasher {
+    fn write(&mut self, piece: &[u8]) -> std::io::Result<usize> {
+        self.update(piece);
+        Ok(piece.len())
+    }
+
+    fn flush(&mut self) -> std::io::Result<()> {
+        Ok(())
+    }
+}
+
 /// The first 64 bytes of a file's KT256 hash (RFC 9861).
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct FileDigest([u8; 64]);
 
 impl FileDigest {
@@ -131,6 +144,18 @@ impl FileDigest {
                 return Ok(hasher.finish());
             }
         }
+    }
+
+    /// Takes what [`Self::as_bytes`] gave, so that one machine can hash and another sign. Whoever
+    /// supplies the digest decides what is signed.
+    ///
+    /// ```
+    /// # use mpcith::file::FileDigest;
+    /// let digest = FileDigest::of(b"contents");
+    /// assert_eq!(FileDigest::from_bytes(digest.as_bytes()), Ok(digest));
+    /// ```
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
+        bytes.try_into().map(Self).map_err(|_| Error::Malformed("a digest is not 64 bytes long"))
     }
 
     /// The hash itself.
