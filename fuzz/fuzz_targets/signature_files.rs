@@ -5,7 +5,7 @@
 use std::path::Component;
 use std::sync::LazyLock;
 
-use mpcith::file::{FileDigest, KeyList, Listing, SignatureFile, Signatures};
+use mpcith::file::{Content, FileDigest, KeyList, Listing, SignatureFile, Signatures};
 use mpcith::{AnySignature, AnyVerifyingKey, ssh};
 use mpcith_fuzz::{MESSAGE, key, rng};
 
@@ -74,8 +74,11 @@ fn check_listing(data: &[u8]) -> bool {
     let text = listing.to_string();
     assert_eq!(text.parse::<Listing>().unwrap(), listing);
     assert!(text.is_ascii() && listing.digest() == FileDigest::of(text.as_bytes()));
-    for path in listing.iter().filter_map(|(path, _)| path.under("root")) {
-        assert!(path.components().all(|part| matches!(part, Component::Normal(_))));
+    for (path, content) in listing.iter() {
+        let place = path.under("root").unwrap_or_default();
+        assert!(place.components().all(|part| matches!(part, Component::Normal(_))));
+        let found = listing.file_at(path);
+        assert!(!matches!(content, Content::File(digest) if found != Some(digest)));
     }
     true
 }

@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use mpcith::file::{Content, Listing, TreePath};
+use mpcith::file::{Listing, TreePath};
 use serde_json::Value;
 
 use super::signers::{Policy, Signed};
@@ -33,7 +33,7 @@ pub fn run(path: &Path, policy: &Policy<'_>) -> Result<()> {
         by_name: OnceCell::new(),
     });
     batch::for_each(&given, "valid", args.json, cx, |file| match &download {
-        Ok(Download { listing, signed, .. }) if tree::is_directory(file) && !file.is_symlink() => {
+        Ok(Download { listing, signed, .. }) if tree::is_directory(file) => {
             super::check_directory(file, listing, signed, policy)
         }
         Ok(download) => download.check(file, policy),
@@ -57,14 +57,9 @@ impl Download {
                 "a pipe has no path to look up in a listing; save it as a file",
             ));
         }
-        file.symlink_metadata().map_err(|error| Error::io("read", file, &error))?;
+        file.metadata().map_err(|error| Error::io("read", file, &error))?;
         let (path, is_in_place) = self.locate(&tree::absolute(file)?).map_err(|e| e.about(file))?;
-        let listed = self.listing.get(&path);
-        let found = match listed {
-            Some(Content::File(_)) => Some(Content::File(digest::of_file(file, policy.cx)?)),
-            _ => Content::of_link(file).ok(),
-        };
-        if found.as_ref() != listed {
+        if Some(&digest::of_file(file, policy.cx)?) != self.listing.file_at(&path) {
             let cause =
                 format!("changed: it is not the {path} of the signed listing; do not use it");
             return Err(Error::invalid(cause).about(file));
@@ -91,7 +86,7 @@ impl Download {
         let names: Vec<_> = path.iter().map(|name| name.as_encoded_bytes()).collect();
         let starts = 0..if in_tree.is_some() { 1 } else { names.len() };
         let mut endings = starts.filter_map(|start| TreePath::new(names[start..].join(&b'/')).ok());
-        if let Some(path) = endings.find(|path| self.listing.get(path).is_some()) {
+        if let Some(path) = endings.find(|path| self.listing.file_at(path).is_some()) {
             return Ok((path, true));
         }
 
@@ -110,7 +105,8 @@ impl Download {
     fn by_name(&self) -> &HashMap<Vec<u8>, Vec<TreePath>> {
         self.by_name.get_or_init(|| {
             let mut index = HashMap::<_, Vec<_>>::new();
-            for (path, _) in self.listing.iter() {
+            let paths = self.listing.iter().map(|(path, _)| path);
+            for path in paths.filter(|path| self.listing.file_at(path).is_some()) {
                 let name = path.as_bytes().rsplit(|&byte| byte == b'/').next().unwrap_or_default();
                 index.entry(name.to_vec()).or_default().push(path.clone());
             }

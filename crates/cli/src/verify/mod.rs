@@ -122,8 +122,11 @@ fn check_directory(
         policy.cx.out.error(&Error::invalid(difference).about(directory));
     }
     let count = differences.len();
-    let cause =
+    let mut cause =
         format!("it differs from its signed listing, at {count} of its paths; do not use it");
+    if policy.args.listing.is_some() {
+        cause += " or, if it is only a part of the tree, name its files";
+    }
     let described = differences.iter().filter(|_| policy.args.json).map(describe);
     Err(Error::invalid(cause).about(directory).with_field("differences", described.collect()))
 }

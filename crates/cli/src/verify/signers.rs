@@ -71,7 +71,11 @@ impl Policy<'_> {
                     Error::invalid("it was signed as a plain file, not as a listing").about(file),
                 ),
                 (Ok(signature), Ok(verified)) => {
-                    let signer = self.signer(file, signature, verified.name, verified.comment)?;
+                    let signer = self.signer(file, signature, verified.name, verified.comment);
+                    let is_news = good.iter().all(|known| known.signed_name != signer.signed_name);
+                    if signer.name_matches == Some(false) && is_news {
+                        self.object(wrong_name(verified.name).about(file))?;
+                    }
                     if good.iter().all(|known| known.fingerprint != signer.fingerprint) {
                         good.push(signer);
                     }
@@ -94,26 +98,19 @@ impl Policy<'_> {
         Ok(Signed(good))
     }
 
-    fn signer(&self, file: &Path, by: &SignatureFile, name: &str, comment: &str) -> Result<Signer> {
+    fn signer(&self, file: &Path, by: &SignatureFile, name: &str, comment: &str) -> Signer {
         let given = |text: &str| (!text.is_empty()).then(|| text.to_owned());
         let names = given(name).zip(batch::signed_name(file));
         let name_matches =
             names.map(|(signed, own)| batch::composed(&signed) == batch::composed(&own));
-        if name_matches == Some(false) {
-            let cause = format!(
-                "it was signed under the name {name}; if you did not rename it, \
-                 an old release may be posing as a new one"
-            );
-            self.object(Error::invalid(cause).about(file))?;
-        }
-        Ok(Signer {
+        Signer {
             scheme: by.scheme().name(),
             fingerprint: by.key_fingerprint().to_string(),
             key_source: self.trusted.source(by.key_fingerprint()).into(),
             signed_name: given(name),
             name_matches,
             comment: given(comment),
-        })
+        }
     }
 
     fn explain(&self, signature: Option<&SignatureFile>, why: mpcith::Error) -> Error {
@@ -150,6 +147,13 @@ impl Policy<'_> {
             self.cx.out.status(line);
         }
     }
+}
+
+fn wrong_name(name: &str) -> Error {
+    Error::invalid(format_args!(
+        "it was signed under the name {name}; if you did not rename it, \
+         an old release may be posing as a new one"
+    ))
 }
 
 impl Signed {

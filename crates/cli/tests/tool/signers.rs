@@ -17,6 +17,9 @@ fn each_trusted_key_counts_once() {
     assert_eq!(record["signers"][1]["fingerprint"], dir.fingerprint("second"));
     assert_eq!(dir.ok("mpcith-sign inspect --json a.mpcsig").json().as_array().unwrap().len(), 2);
 
+    let renamed = dir.ok("cp a b; mpcith-sign verify -p key.pub -p second.pub -s a.mpcsig b");
+    assert_eq!(renamed.stderr.matches("under the name a").count(), 1);
+
     // The first signature is now of other contents.
     dir.fails(&format!("echo >> a; mpcith-sign sign -k second --add a; {verify}"), 1, "not valid");
     dir.fails("mpcith-sign sign -k key a", 0, "--add would have kept it");

@@ -110,6 +110,7 @@ fn a_downloader_checks_some_files_without_the_others() {
     assert_eq!([0, 1].map(|i| run.json()[i]["listed_as"].clone()), ["mac/app", "latest"]);
     dir.ok(&format!("cp -a dist copy; {}", check("copy")));
 
+    dir.fails(&check("got/mac"), 1, "only a part of the tree, name its files");
     dir.fails(&check("guide"), 0, "it is listed as docs/guide");
     dir.fails(&check("--strict guide"), 1, "it is listed as docs/guide");
     dir.fails(&check("app"), 1, "as linux/app and mac/app");
@@ -118,6 +119,18 @@ fn a_downloader_checks_some_files_without_the_others() {
     dir.fails(&format!("cp dist/linux/app got/mac; {}", check("got/mac/app")), 1, "changed");
     dir.fails(&check("got/absent"), 2, "no such file");
     dir.fails(&format!("sed -i /guide/d dist.mpclist; {}", check("dist/README")), 1, "not valid");
+}
+
+#[test]
+fn a_download_through_a_link_must_have_the_contents_that_it_leads_to() {
+    let dir = release();
+    let check = |files: &str| format!("{VERIFY} --strict --listing dist.mpclist {files}");
+    dir.ok("ln -s ../mac dist/docs/apple; ln -s loop dist/loop; mpcith-sign sign -k key dist");
+    // A web server follows links.
+    dir.ok("mkdir -p got/docs/apple; cp dist/latest got; cp dist/mac/app got/docs/apple");
+    dir.ok(&check("got/latest got/docs/apple/app dist/docs/apple/app"));
+    dir.fails(&format!("touch got/loop; {}", check("got/loop")), 1, "no file at this path");
+    dir.fails(&format!("echo >> dist/linux/app; {}", check("dist/latest")), 1, "changed");
 }
 
 #[test]

@@ -7,12 +7,16 @@ use core::str::FromStr;
 
 use percent_encoding::{AsciiSet, CONTROLS, percent_decode_str, percent_encode};
 
+use super::path::names;
 use super::{FileDigest, FileHasher, TreePath};
 use crate::Error;
 use crate::encoding::{check_version, trim};
 
 /// What is escaped, besides all that is not ASCII.
 const ESCAPED: &AsciiSet = &CONTROLS.add(b'"').add(b'%').add(b'\\');
+
+/// The most links that one path may lead through, as on Linux.
+const LINK_LIMIT: usize = 40;
 
 pub(super) const TOO_LARGE: Error =
     Error::Unsupported("a listing of more than 2,000,000 files and links, or of more than 1 GiB");
@@ -38,11 +42,11 @@ pub enum Content {
 /// use mpcith::file::{Content, FileDigest, Listing, TreePath};
 ///
 /// let (path, app) = (TreePath::new("linux/app")?, Content::File(FileDigest::of(b"program")));
-/// let text = Listing::new([(path.clone(), app.clone())])?.to_string();
+/// let text = Listing::new([(path.clone(), app)])?.to_string();
 ///
 /// let listing: Listing = text.replace('\n', "\r\n").parse()?;
 /// assert_eq!(listing.digest(), FileDigest::of(text.as_bytes()));
-/// assert_eq!(listing.get(&path), Some(&app));
+/// assert_eq!(listing.file_at(&path), Some(&FileDigest::of(b"program")));
 /// # Ok::<(), mpcith::Error>(())
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -76,21 +80,44 @@ impl Listing {
                 return Err(TOO_LARGE);
             }
         }
-        if listing.0.keys().any(|path| listing.has_entries_below(path)) {
+        if listing.0.keys().any(|path| listing.has_entries_below(path.as_bytes())) {
             return Err(Error::Malformed("the listing has a path below a file or a link"));
         }
         Ok(listing)
     }
 
-    fn has_entries_below(&self, path: &TreePath) -> bool {
-        let directory = [path.as_bytes(), b"/"].concat();
+    fn has_entries_below(&self, path: &[u8]) -> bool {
+        let directory = [path, b"/"].concat();
         let mut later = self.0.range::<[u8], _>((Bound::Included(&*directory), Bound::Unbounded));
         later.next().is_some_and(|(next, _)| next.as_bytes().starts_with(&directory))
     }
 
     /// What is listed at a path.
-    pub fn get(&self, path: &TreePath) -> Option<&Content> {
+    #[cfg(feature = "std")]
+    pub(super) fn get(&self, path: &TreePath) -> Option<&Content> {
         self.0.get(path)
+    }
+
+    /// The digest of the file that `path` leads to, through any of the listing's links. That is what
+    /// a download of `path` must have.
+    pub fn file_at(&self, path: &TreePath) -> Option<&FileDigest> {
+        let mut ahead: Vec<_> = names(path.as_bytes()).rev().collect();
+        let (mut folders, mut links) = (Vec::new(), 0..LINK_LIMIT);
+        while let Some(name) = ahead.pop() {
+            let here = [&folders[..], &[name]].concat().join(&b'/');
+            match (name, self.0.get(&here[..])) {
+                (b".", _) => {}
+                (b"..", _) => _ = folders.pop()?,
+                (_, Some(Content::File(digest))) => return ahead.is_empty().then_some(digest),
+                (_, Some(Content::Link(target))) => {
+                    links.next()?;
+                    ahead.extend(names(target).rev());
+                }
+                (_, None) if self.has_entries_below(&here) => folders.push(name),
+                (_, None) => return None,
+            }
+        }
+        None
     }
 
     /// Every entry, in the order of the bytes of their paths.

@@ -97,8 +97,8 @@ impl Listing {
 impl Content {
     /// The symbolic link at `path`, as a listing has it: with `/` between the names of its target,
     /// and without a `.` or `/` that changes nothing.
-    pub fn of_link(path: impl AsRef<Path>) -> io::Result<Self> {
-        let target = path.as_ref().read_link()?;
+    fn of_link(path: &Path) -> io::Result<Self> {
+        let target = path.read_link()?;
         let names = target.components().filter_map(|part| match part {
             Component::CurDir => None,
             Component::RootDir => Some(&b""[..]),
