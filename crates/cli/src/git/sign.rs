@@ -18,7 +18,10 @@ pub fn run(args: &Args, cx: &Context) -> Result<ExitCode> {
     if is_foreign_pair(path) && !path.exists() {
         return foreign::run(&[]);
     }
-    secrets::require_key_file("user.signingkey", path)?;
+    // The usual advice, a pipe, is of no use in git's settings.
+    secrets::require_key_file("-f", path).map_err(|_| {
+        Error::new("user.signingkey names no file; set it to the path of the secret key")
+    })?;
     let text = keys::read(path)?;
     let key = match Holding::of(&text, path) {
         Holding::Foreign => return foreign::run(&[]),

@@ -114,6 +114,8 @@ fn revoking_one_kind_of_key_leaves_the_other_alone() {
     let fingerprint = git.run("git log --format=%GK", 0).stdout;
     git.run("ssh-keygen -q -t ed25519 -N '' -f ed; echo you $(cat ed.pub) >> allowed", 0);
     git.commit_with("ed.pub", 0);
+    let run = git.run("git verify-commit HEAD", 0);
+    assert_eq!(run.stderr.lines().count(), 1, "{}", run.stderr);
     git.run("git config gpg.ssh.revocationFile revoked", 0);
     for (write, verdicts) in [
         (": > revoked".into(), "GG"),
@@ -137,6 +139,8 @@ fn the_signing_key_is_a_path_and_may_be_locked() {
     git.commit_with("key.pub", 0);
     let literal = git.commit_with(&format!("key::{}", git.key), 128);
     assert!(literal.stderr.contains("the path of the secret key"), "{}", literal.stderr);
+    let absent = git.commit_with("absent", 128).stderr;
+    assert!(absent.contains("names no file") && !absent.contains("absent"), "{absent}");
 
     git.dir.lock("locked", b"word");
     git.run(

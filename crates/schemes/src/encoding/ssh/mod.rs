@@ -91,7 +91,8 @@ fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
 }
 
 /// A list of allowed signers or revoked keys as ssh-keygen can read it: in UTF-8, and with our
-/// lines left blank, since one of them in a revocation file makes it refuse every signature.
+/// lines as empty comments. One of them in a revocation file makes it refuse every signature, and it
+/// warns of a blank line among the signers.
 pub fn without_our_lines(bytes: &[u8]) -> Vec<u8> {
     if bytes.starts_with(revoked::KRL_MAGIC) {
         return bytes.into();
@@ -102,7 +103,7 @@ pub fn without_our_lines(bytes: &[u8]) -> Vec<u8> {
     };
     let text = encoding_rs::UTF_8.decode(bytes).0;
     let lines = text.lines().flat_map(|line| line.split('\r')).map(trim);
-    lines.flat_map(|line| [if is_ours(line) { "" } else { line }, "\n"]).collect::<String>().into()
+    lines.flat_map(|line| [if is_ours(line) { "#" } else { line }, "\n"]).collect::<String>().into()
 }
 
 /// What the key signs for a message in a namespace.
