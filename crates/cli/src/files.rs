@@ -129,17 +129,15 @@ pub fn read_small(path: &Path, what: &str) -> Result<Zeroizing<Vec<u8>>> {
     Ok(bytes)
 }
 
-/// Reads a whole file of at most 1 GiB that is no secret. `too_long` is the error for a longer one.
-pub fn read_large(path: &Path, too_long: &str) -> Result<Vec<u8>> {
-    const LIMIT: u64 = 1 << 30;
-    let too_long = || Error::new(too_long).about(path);
-    if path.metadata().is_ok_and(|meta| meta.len() > LIMIT) {
-        return Err(too_long());
+/// Reads a whole file of at most `limit` bytes that is no secret, or fails with `too_long`.
+pub fn read_large(path: &Path, limit: usize, too_long: Error) -> Result<Vec<u8>> {
+    if path.metadata().is_ok_and(|meta| meta.len() > limit as u64) {
+        return Err(too_long.about(path));
     }
     let mut bytes = Vec::new();
-    let read = open(path)?.take(LIMIT + 1).read_to_end(&mut bytes);
+    let read = open(path)?.take(limit as u64 + 1).read_to_end(&mut bytes);
     match read.map_err(|error| Error::io("read", path, &error))? {
-        len if len as u64 > LIMIT => Err(too_long()),
+        len if len > limit => Err(too_long.about(path)),
         _ => Ok(bytes),
     }
 }

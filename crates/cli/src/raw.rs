@@ -127,5 +127,6 @@ fn read_key<K>(
 
 /// A bare message is signed whole, so it must fit in memory.
 fn read_message(path: &Path) -> Result<Vec<u8>> {
-    files::read_large(path, "a bare message is at most 1 GiB; use `mpcith-sign sign`")
+    let too_long = Error::new("a bare message is at most 1 GiB; use `mpcith-sign sign`");
+    files::read_large(path, 1 << 30, too_long)
 }

@@ -1,6 +1,6 @@
 //! Directories: where their listings are kept, and making and reading those.
 
-use std::io::{ErrorKind, Read};
+use std::io::ErrorKind;
 use std::path::{Component, Path, PathBuf};
 
 use mpcith::file::{Listing, TreeError};
@@ -61,13 +61,8 @@ pub fn is_listing(_: &Path, start: &[u8]) -> bool {
 
 /// Reads a listing. Whatever is wrong with its bytes gives status 1, as with a signature.
 pub fn read_listing(path: &Path) -> Result<Listing> {
-    const LIMIT: u64 = Listing::TEXT_LIMIT as u64;
-    if path.metadata().is_ok_and(|meta| meta.len() > LIMIT) {
-        return Err(Error::invalid("over 1 GiB, too large to be a listing").about(path));
-    }
-    let mut bytes = Vec::new();
-    let read = files::open(path)?.take(LIMIT + 1).read_to_end(&mut bytes);
-    read.map_err(|error| Error::io("read", path, &error))?;
+    let too_long = Error::invalid("over 1 GiB, too large to be a listing");
+    let bytes = files::read_large(path, Listing::TEXT_LIMIT, too_long)?;
     Listing::from_bytes(&bytes).map_err(|error| Error::from(error).into_invalid().about(path))
 }
 

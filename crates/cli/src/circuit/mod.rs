@@ -3,6 +3,8 @@
 mod values;
 
 use std::ffi::OsString;
+use std::fs::File;
+use std::io::{Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 
 use getrandom::SysRng;
@@ -158,7 +160,8 @@ fn proof_len(circuit: &Circuit, system: &ProofSystem) -> usize {
 }
 
 fn read_circuit(path: &Path) -> Result<Bristol> {
-    let bytes = files::read_large(path, "a circuit's file is at most 1 GiB; check the path")?;
+    let too_long = Error::new("a circuit's file is at most 1 GiB; check the path");
+    let bytes = files::read_large(path, 1 << 30, too_long)?;
     let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
     Bristol::parse(&text).map_err(|error| {
         let hint = if files::is_text(&text) {
@@ -180,6 +183,9 @@ fn slices(values: &[values::Value]) -> Vec<&[u8]> {
 }
 
 /// A proof starts with its version, and ends with a challenge's grinding bits and a small counter.
-fn is_proof(_: &Path, bytes: &[u8]) -> bool {
-    bytes.len() > 2048 && matches!(bytes, [1, .., 0 | 1, _, _, 0, 0])
+fn is_proof(path: &Path, start: &[u8]) -> bool {
+    let mut end = [0; 5];
+    let read = File::open(path)
+        .and_then(|mut file| file.seek(SeekFrom::End(-5)).and_then(|_| file.read_exact(&mut end)));
+    start.len() > 2048 && matches!((start, read, end), ([1, ..], Ok(()), [0 | 1, _, _, 0, 0]))
 }

@@ -64,12 +64,7 @@ fn required<T>(value: Option<T>, option: &str) -> Result<T> {
 
 /// Reads a list of allowed signers or revoked keys.
 fn read_list(path: &Path) -> Result<Vec<u8>> {
-    const LIMIT: usize = 16 << 20;
-    let bytes = files::read_start(path, LIMIT + 1)?;
-    if bytes.len() > LIMIT {
-        return Err(Error::new("over 16 MiB, too large to be a list of keys").about(path));
-    }
-    Ok(bytes.to_vec())
+    files::read_large(path, 16 << 20, Error::new("over 16 MiB, too large to be a list of keys"))
 }
 
 /// Whether the tool was called in place of ssh-keygen.

@@ -44,6 +44,8 @@ fn a_proof_verifies_for_its_own_claim_alone() {
     dir.fails(&VERIFY.replace(" p", " missing"), 2, "no such file");
     dir.ok(&format!("{PROVE} --force --context 'door 3'; {VERIFY} --context 'door 3'"));
     dir.fails(VERIFY, 1, "not valid");
+    // An earlier proof is known by both its ends, however far apart they are.
+    dir.ok(&format!("(head -c 9 p; head -c 2M /dev/zero; tail -c 9 p) > long; mv long p; {PROVE}"));
 }
 
 #[test]
