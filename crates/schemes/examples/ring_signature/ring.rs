@@ -16,6 +16,8 @@ use zeroize::Zeroizing;
 /// Starts the context. The proof also covers its parameters, and the circuit's digest of 512 bits,
 /// which holds the whole ring.
 pub const LABEL: &[u8] = b"mpcith ring signature 1, faest-v2-128, not linkable: ";
+/// These two have the same keys.
+const SCHEMES: [&str; 2] = ["faest-v2-128s", "faest-v2-128f"];
 /// That of the AES constraints, and so the most digits that a place can have.
 const DEGREE: usize = 7;
 /// Up to here a bit for each member is shorter than a copy of the signer's key.
@@ -37,9 +39,8 @@ impl Ring {
     /// `system` must be of level 1. Neither the order of the keys nor repetitions matter, since an
     /// order could betray the signer.
     pub fn new(system: ProofSystem, keys: &[AnyVerifyingKey]) -> Result<Self, Box<dyn Error>> {
-        if keys.is_empty()
-            || keys.iter().any(|key| !key.scheme().name().starts_with("faest-v2-128"))
-        {
+        let fits = |key: &AnyVerifyingKey| SCHEMES.contains(&key.scheme().name());
+        if keys.is_empty() || !keys.iter().all(fits) {
             return Err("a ring is one or more keys of faest-v2-128s or faest-v2-128f".into());
         }
         let members = keys.iter().map(|key| key.as_bytes().try_into());
