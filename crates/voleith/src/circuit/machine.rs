@@ -59,28 +59,19 @@ impl Machine<'_> {
         let slots = Cell::from_mut(memory.as_chunks_mut::<L>().0).as_slice_of_cells();
         for step in &self.tape.steps {
             let [to, a, b] = [step.to as usize, step.a as usize, step.b as usize];
-            let [m, n] = if P::HAS_POLYNOMIALS { step.degrees } else { [0; 2] };
-            let (m, n) = (usize::from(m), usize::from(n));
-            // Most steps are sums, which a branch of their own keeps out of the jump table.
-            if step.op == Op::Add {
-                let (to, a, b) =
-                    (&slots[to..to + n + 1], &slots[a..a + m + 1], &slots[b..b + n + 1]);
-                match (to, a, b) {
-                    ([to0, to1], [a0, a1], [b0, b1]) => {
-                        to0.set(sum(a0.get(), b0.get()));
-                        to1.set(sum(a1.get(), b1.get()));
-                    }
-                    _ => add(to, a, b),
-                }
-                continue;
-            }
-            match step.op {
-                Op::Mul => {
-                    let (a, b) = (&slots[a..a + m + 1], &slots[b..b + n + 1]);
-                    multiply(field, &slots[to..to + m + n + 1], a, b);
-                }
-                Op::Constant => slots[to].set(*array(self.constants, L * b)),
-                Op::Public => slots[to].set(from_byte(bit(self.public, b))),
+            let degrees = if P::HAS_POLYNOMIALS { step.degrees.map(usize::from) } else { [0; 2] };
+            let wires = |degree: usize, m: usize, n: usize| {
+                [&slots[to..to + degree + 1], &slots[a..a + m + 1], &slots[b..b + n + 1]]
+            };
+            // The commonest degrees have arms of their own, in which the loops are unrolled.
+            match (step.op, degrees) {
+                (Op::Add, [1, 1]) => add(wires(1, 1, 1)),
+                (Op::Add, [0, 1]) => add(wires(1, 0, 1)),
+                (Op::Add, [m, n]) => add(wires(n, m, n)),
+                (Op::Mul, [1, 1]) => multiply(field, wires(2, 1, 1)),
+                (Op::Mul, [m, n]) => multiply(field, wires(m + n, m, n)),
+                (Op::Constant, _) => slots[to].set(*array(self.constants, L * b)),
+                (Op::Public, _) => slots[to].set(from_byte(bit(self.public, b))),
                 _ => party.step(step, slots),
             }
         }
@@ -105,7 +96,7 @@ pub fn sum<const L: usize>(mut a: [u8; L], b: [u8; L]) -> [u8; L] {
 
 /// The sum of polynomials, of which `high` is at least as long as `low`.
 #[inline(always)]
-fn add<const L: usize>(to: &[Slot<L>], low: &[Slot<L>], high: &[Slot<L>]) {
+fn add<const L: usize>([to, low, high]: [&[Slot<L>]; 3]) {
     for (k, (to, high)) in zip(to, high).enumerate() {
         to.set(match low.get(k) {
             Some(low) => sum(low.get(), high.get()),
@@ -116,7 +107,7 @@ fn add<const L: usize>(to: &[Slot<L>], low: &[Slot<L>], high: &[Slot<L>]) {
 
 /// The product of polynomials. Each coefficient is reduced once.
 #[inline(always)]
-fn multiply<const L: usize>(field: impl Multiply<L>, to: &[Slot<L>], a: &[Slot<L>], b: &[Slot<L>]) {
+fn multiply<const L: usize>(field: impl Multiply<L>, [to, a, b]: [&[Slot<L>]; 3]) {
     match (to, a, b) {
         ([to], [a], [b]) => to.set(field.dot(once((a, b)))),
         ([to0, to1, to2], [a0, a1], [b0, b1]) => {
