@@ -1,20 +1,30 @@
 //! Proofs of circuits that are already finished, at level 1, beside signing with `faest-v2-128s`.
 //!
 //! The public Bristol files are not in the repository. `MPCITH_BRISTOL` names a folder that has them
-//! unpacked; without it they are left out.
+//! unpacked; without it they are left out. Before each proof's times come its multiple of signing and
+//! its peak of heap; `-- --test` prints those alone.
 
 #[path = "../../crates/schemes/examples/ring_signature/ring.rs"]
 mod ring;
 
 use std::path::Path;
+use std::sync::{LazyLock, Once};
+use std::time::Instant;
 
 use criterion::Criterion;
 use getrandom::SysRng;
-use mpcith::Scheme;
 use mpcith::circuit::gadgets::{self, Aes};
 use mpcith::circuit::{Bristol, Builder, Circuit, ProofSystem, Word};
 use mpcith::proof::{Commitment, Field, Level, Parameters};
 use mpcith::signature::{Keypair, RandomizedSigner};
+use mpcith::{SigningKey, faest_v2::Faest128s};
+use peak_alloc::PeakAlloc;
+
+#[global_allocator]
+static HEAP: PeakAlloc = PeakAlloc;
+
+static KEY: LazyLock<SigningKey<Faest128s>> =
+    LazyLock::new(|| SigningKey::try_generate(&mut SysRng).expect("the system has randomness"));
 
 const MESSAGE: &[u8] = &[0x5a; 32];
 const SHORT: Parameters = Parameters::short(Level::One, Commitment::Bavc);
@@ -27,16 +37,48 @@ fn points() -> Result<[(&'static str, ProofSystem); 2]> {
 }
 
 /// A group's name has the bytes of its proof.
-fn measure<T>(
+fn measure(
     c: &mut Criterion,
     name: &str,
-    bytes: usize,
-    prove: impl Fn() -> T,
+    (circuit, bytes): (&Circuit, usize),
+    prove: impl Fn(),
     verify: impl Fn(),
 ) {
     let mut group = c.benchmark_group(format!("{name}/{bytes}B"));
-    group.bench_function("prove", |b| b.iter(&prove));
-    group.bench_function("verify", |b| b.iter(&verify));
+    for (role, work) in [("prove", &prove as &dyn Fn()), ("verify", &verify)] {
+        let once = Once::new();
+        group.bench_function(role, |b| {
+            once.call_once(|| {
+                let (multiple, heap, bits) =
+                    (multiple_of_signing(work), peak_heap(work), circuit.witness_bits());
+                println!("{multiple:.2} times signing; {heap} B of heap for {bits} witness bits");
+            });
+            b.iter(work);
+        });
+    }
+}
+
+/// The median over pairs of runs. Taking turns cancels the drift of a shared machine.
+fn multiple_of_signing(work: &dyn Fn()) -> f64 {
+    let seconds = |work: &dyn Fn()| {
+        let start = Instant::now();
+        work();
+        start.elapsed().as_secs_f64()
+    };
+    let mut multiples = [0; 21].map(|_| seconds(work) / seconds(&sign));
+    multiples.sort_by(f64::total_cmp);
+    multiples[multiples.len() / 2]
+}
+
+fn peak_heap(work: &dyn Fn()) -> usize {
+    HEAP.reset_peak_usage();
+    let before = HEAP.current_usage();
+    work();
+    HEAP.peak_usage() - before
+}
+
+fn sign() {
+    KEY.try_sign_with_rng(&mut SysRng, MESSAGE).expect("the system has randomness");
 }
 
 /// For a circuit with one secret input, and public ones of these lengths in bytes.
@@ -57,7 +99,13 @@ fn circuit(
         let verify = || {
             circuit.verify(&system, &public, &outputs, MESSAGE, &proved.proof).expect("it is valid")
         };
-        measure(c, &format!("{name}/{point}"), proved.proof.len(), prove, verify);
+        measure(
+            c,
+            &format!("{name}/{point}"),
+            (circuit, proved.proof.len()),
+            || drop(prove()),
+            verify,
+        );
     }
     Ok(())
 }
@@ -84,7 +132,8 @@ fn gadgets(c: &mut Criterion, field: Field) -> Result<()> {
     circuit(c, "gadget-sha3-256", &sha3.finish()?, 32, &[])
 }
 
-fn ring(c: &mut Criterion, scheme: Scheme) -> Result<()> {
+fn ring(c: &mut Criterion) -> Result<()> {
+    let scheme = KEY.scheme();
     let keys =
         (0..1 << 10).map(|_| Ok(scheme.generate_key(&mut SysRng)?)).collect::<Result<Vec<_>>>()?;
     let public: Vec<_> = keys.iter().map(Keypair::verifying_key).collect();
@@ -93,7 +142,13 @@ fn ring(c: &mut Criterion, scheme: Scheme) -> Result<()> {
         let sign = || ring.sign(&keys[0], MESSAGE, &mut SysRng);
         let signature = sign()?;
         let verify = || ring.verify(MESSAGE, &signature).expect("it is valid");
-        measure(c, &format!("ring-1024/{point}"), signature.len(), sign, verify);
+        measure(
+            c,
+            &format!("ring-1024/{point}"),
+            (&ring.circuit, signature.len()),
+            || drop(sign()),
+            verify,
+        );
     }
     Ok(())
 }
@@ -114,17 +169,14 @@ fn scale(c: &mut Criterion, field: Field) -> Result<()> {
 
 fn main() -> Result<()> {
     let c = &mut Criterion::default().sample_size(10).configure_from_args();
-    let (scheme, field): (Scheme, _) = ("faest-v2-128s".parse()?, FAST.field());
-    let key = scheme.generate_key(&mut SysRng)?;
-    c.bench_function("faest-v2-128s/sign", |b| {
-        b.iter(|| key.try_sign_with_rng(&mut SysRng, MESSAGE))
-    });
+    c.bench_function("faest-v2-128s/sign", |b| b.iter(sign));
 
+    let field = FAST.field();
     if let Some(folder) = std::env::var_os("MPCITH_BRISTOL") {
         bristol(c, field, folder.as_ref())?;
     }
     gadgets(c, field)?;
-    ring(c, scheme)?;
+    ring(c)?;
     scale(c, field)?;
     c.final_summary();
     Ok(())
