@@ -21,7 +21,10 @@ impl Repository {
     fn new(test: &str) -> Option<Self> {
         if ["git", "ssh-keygen"].iter().any(|x| Command::new(x).arg("-?").output().is_err()) {
             assert!(std::env::var("CI").as_deref() != Ok("true"), "git or ssh-keygen is missing");
-            // Unlike `eprintln!`, this is shown for a test that passes.
+            #[expect(
+                clippy::explicit_write,
+                reason = "`eprintln!` is hidden for a test that passes"
+            )]
             writeln!(std::io::stderr(), "skipping {test}: git or ssh-keygen is missing").unwrap();
             return None;
         }
