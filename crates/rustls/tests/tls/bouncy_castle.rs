@@ -20,7 +20,8 @@ fn their_chains_validate_here_and_serve_in_tls() {
     if !vectors.is_dir() {
         assert!(std::env::var("CI").as_deref() != Ok("true"), "{} is missing", vectors.display());
         // Unlike `eprintln!`, this is shown for a test that passes.
-        return writeln!(std::io::stderr(), "skipping x509: ../shared/vectors is missing").unwrap();
+        let notice = b"skipping x509: ../shared/vectors is missing\n";
+        return std::io::stderr().write_all(notice).unwrap();
     }
     for set in ["faest-v2-128s", "faest-v2-em-192s"] {
         let read = |name| fs::read(vectors.join(set).join(name)).unwrap();
