@@ -8,7 +8,7 @@ use mpcith_threshold::prss::Keys;
 use mpcith_threshold::record::{Record, seal};
 use mpcith_threshold::session::Kind;
 use mpcith_threshold::signer::Reply;
-use mpcith_threshold::wire::{Frame, Status};
+use mpcith_threshold::wire::{Frame, Health, Status};
 use mpcith_xmss::field::Fp;
 
 fn seeds() -> Vec<Vec<u8>> {
@@ -21,6 +21,10 @@ fn seeds() -> Vec<Vec<u8>> {
         Frame::Reply(Reply { public: elements.clone(), release: elements }),
         Frame::Query,
         Frame::Status(Status { generation: 1, dealt: true, next: 9, public_key: vec![4; 52] }),
+        Frame::AskCertificate,
+        Frame::Certificate(vec![[6; 64]; 4]),
+        Frame::AskHealth { last: epoch },
+        Frame::Health(Health { can_write: true, table_intact: true, free: Some(epoch) }),
         Frame::Round(Kind::Signature, vec![5; 40].into()),
     ];
     let scheme = "lean-test".parse().unwrap();

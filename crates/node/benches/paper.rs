@@ -48,7 +48,13 @@ impl Setting {
 
     fn generate(&self, epochs: u32) -> Result<(), Error> {
         let ((_local, nodes), start) = (self.cluster(epochs, 1)?, Instant::now());
-        let ceremony = Ceremony { refresh: false, from: None, restart: false, wait: PATIENCE };
+        let ceremony = Ceremony {
+            refresh: false,
+            from: None,
+            keep_locks: false,
+            restart: false,
+            wait: PATIENCE,
+        };
         let spawn = |mut node: Node| {
             let uplink = self.uplink();
             std::thread::spawn(move || {

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use mpcith_threshold::ceremony::{self, Goal, Vault};
+use mpcith_threshold::ceremony::{self, Floor, Goal, Vault};
 
 use crate::net::mesh::{CEREMONY, Mesh, Rendezvous};
 use crate::net::{Endpoint, Runtime, Uplink, listen};
@@ -22,7 +22,9 @@ pub struct Ceremony {
     pub refresh: bool,
     /// The first epoch that a refresh keeps. The default is the first above every lock.
     pub from: Option<u32>,
-    /// Whether to drop an unfinished ceremony instead of resuming it.
+    /// Whether `from` may lie below epochs that are locked. They stay locked.
+    pub keep_locks: bool,
+    /// Whether to drop an unfinished key generation instead of resuming it.
     pub restart: bool,
     /// How long to wait for the other members to start.
     pub wait: Duration,
@@ -30,7 +32,7 @@ pub struct Ceremony {
 
 impl Ceremony {
     /// Returns the number of rounds, once the key is durable and every member has signed it. After
-    /// an error, running it again resumes.
+    /// an error, running it again finishes the job.
     pub fn run(self, node: &mut Node, uplink: Arc<Uplink>) -> Result<u64> {
         let goal = self.prepare(node)?;
         let (runtime, endpoint) = (Runtime::new()?, Endpoint::of_member(node, [], uplink));
@@ -64,23 +66,43 @@ impl Ceremony {
         }
     }
 
+    /// What this member asks of a refresh.
+    fn floor(self, node: &Node) -> Result<Floor> {
+        let record = node.record()?;
+        node.keys(&record)?;
+        // A refresh copies every row, so hashes of segments do not spare it the whole check.
+        let path = node.home.table(record.generation);
+        let _ = std::fs::remove_file(path.with_extension("sums"));
+        node.signer()?;
+
+        let (unused, end) = (node.status(&record)?.next, node.cluster.plan.window().end);
+        let floor = self.from.map_or(Floor::AboveLocks(unused), |from| Floor::Given(from.into()));
+        let reason = match floor {
+            Floor::Given(from) if from >= end => format!("the window ends with epoch {}", end - 1),
+            Floor::Given(from) if from < record.floor => {
+                format!("earlier epochs are given up; refresh from {} or later", record.floor)
+            }
+            Floor::Given(from) if from < unused && !self.keep_locks => format!(
+                "this member has used or given up epoch {}; refresh from {unused} or later, or \
+                 give --keep-locks if no member was restored from a backup",
+                unused - 1
+            ),
+            Floor::AboveLocks(unused) if unused >= end => format!(
+                "{}; if its last epoch was asked for by mistake, give --from and --keep-locks",
+                mpcith_xmss::Error::UsedUp
+            ),
+            _ => return Ok(floor),
+        };
+        Err(Error::State(reason))
+    }
+
     /// Everything that can fail without the others, and the estimate.
     fn prepare(self, node: &Node) -> Result<Goal> {
         let (plan, restart) = (&node.cluster.plan, self.restart);
-        let pending = node.pending()?.filter(|_| !restart);
+        let pending = node.pending()?.filter(|_| !restart && !self.refresh);
         let (refresh_from, first) = if self.refresh {
-            let unused = node.status(node.signer()?.record())?.next;
-            let floor = self.from.map_or(unused, u64::from);
-            if floor < unused {
-                return Err(Error::State(format!(
-                    "this member has used or given up epoch {}; refresh from {unused} or later",
-                    unused - 1
-                )));
-            }
-            if floor >= plan.window().end {
-                return Err(mpcith_xmss::Error::UsedUp.into());
-            }
-            (Some(floor), floor)
+            let floor = self.floor(node)?;
+            (Some(floor), floor.epoch())
         } else if node.current()?.is_some() {
             tracing::info!("this member has its key; it only helps the others to finish");
             return Ok(Goal::default());
@@ -97,8 +119,7 @@ impl Ceremony {
         let seconds =
             cost.traffic as f64 * SECONDS_PER_BYTE + cost.rounds as f64 * SECONDS_PER_ROUND;
         announce(plan.window().end - next, cost, seconds, ASSUMPTION);
-        let written =
-            pending.filter(|_| !self.refresh).and_then(|_| node.home.table(0).metadata().ok());
+        let written = pending.and_then(|_| node.home.table(0).metadata().ok());
         files::reserve(
             &node.home.directory,
             cost.disk.saturating_sub(written.map_or(0, |x| x.len())),

@@ -1,7 +1,6 @@
 //! The two files that people write: the cluster's definition, and one node's settings.
 
 use std::fmt;
-use std::net::SocketAddr;
 use std::num::NonZeroU32;
 use std::path::Path;
 use std::str::FromStr;
@@ -19,7 +18,7 @@ use crate::{Error, PublicKey, Result, files};
 /// What `init` writes.
 pub(crate) const DEFAULT_SETTINGS: &str = r#"version = 1
 
-# Where to accept connections. The default is 127.0.0.1, at the port of this member's address.
+# Where to accept connections. The default is loopback, at the port of this member's address.
 # listen = "0.0.0.0:7401"
 
 # Where Prometheus finds /metrics. There is no default, and no authentication.
@@ -239,8 +238,8 @@ pub(crate) struct Allowed {
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Settings {
-    pub listen: Option<SocketAddr>,
-    pub metrics: Option<SocketAddr>,
+    pub listen: Option<String>,
+    pub metrics: Option<String>,
     timeout_seconds: Option<NonZeroU32>,
     #[serde(default, rename = "client")]
     pub clients: Vec<Allowed>,
@@ -252,7 +251,13 @@ impl Settings {
     pub(crate) fn parse(bytes: &[u8]) -> Result<Self> {
         let settings: Self = parse(bytes)?;
         require_distinct(settings.clients.iter().map(|client| (&client.name, client.key)))?;
-        Ok(settings)
+        let has_port = |address: &&String| {
+            address.rsplit_once(':').is_some_and(|(_, port)| port.parse::<u16>().is_ok())
+        };
+        match settings.listen.iter().chain(&settings.metrics).find(|address| !has_port(address)) {
+            Some(address) => Err(Error::Io(format!("{address:?} is not HOST:PORT"))),
+            None => Ok(settings),
+        }
     }
 
     pub(crate) fn timeout(&self) -> Duration {

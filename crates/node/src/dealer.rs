@@ -32,7 +32,11 @@ pub fn deal(cluster: &Cluster, backend: Backend, directory: &Path) -> Result<Ver
     if directory.exists()
         && directory.read_dir().map_err(failure("read", directory))?.next().is_some()
     {
-        return Err(failure("deal into", directory)("it is not empty"));
+        let reason = match directory.join(TABLE).exists() && !directory.join(RECORD).exists() {
+            true => "it is not empty: it holds a deal that was cut short; remove it first",
+            false => "it is not empty; name a new directory",
+        };
+        return Err(failure("deal into", directory)(reason));
     }
     let disk = plan.cost_of_generation(window.start).disk;
     files::reserve(directory, disk)?;
@@ -61,16 +65,19 @@ impl Node {
     /// import would be a second member with none of the first one's locks.
     pub fn import(&mut self, directory: &Path) -> Result<()> {
         mpcith_files::sweep(directory);
-        if self.current()?.is_some() {
-            return Err(Error::State("this node has a key already".into()));
-        }
         let (plan, record) =
             (self.cluster.plan, files::load(&directory.join(RECORD), Record::from_bytes)?);
+        let share = directory.join(share_of(&self.cluster.members[self.me - 1]));
+        match self.current()? {
+            // An earlier import may have been cut short before its last step.
+            Some(current) if current.root == record.root => return files::erase(&share),
+            Some(_) => return Err(Error::State("this node has a key already".into())),
+            None => {}
+        }
         let is_new = record.dealt && record.generation == 0 && record.floor == plan.window().start;
         if record.plan != plan.id || !is_new || record.root.len() != plan.scheme().params().digest {
             return Err(failure("import", directory)("it was dealt for another definition"));
         }
-        let share = directory.join(share_of(&self.cluster.members[self.me - 1]));
         let (keys, source) =
             (self.keys_in(&share, &record)?, TableFile::open(&directory.join(TABLE), false)?);
         files::reserve(&self.home.directory, plan.cost_of_generation(record.floor).disk)?;

@@ -69,12 +69,16 @@ pub(crate) fn erase(path: &Path) -> Result<()> {
         return fs::remove_file(path).map_err(failure("erase", path));
     }
     let attempt = || {
+        // Its owner may overwrite a file that was made read-only. Anybody else fails below.
+        #[cfg(unix)]
+        let _ = fs::set_permissions(path, std::os::unix::fs::PermissionsExt::from_mode(0o600));
         let mut file = File::options().write(true).open(path)?;
         io::copy(&mut io::repeat(0).take(file.metadata()?.len()), &mut file)?;
         file.sync_all()?;
         fs::remove_file(path)
     };
-    if path.exists() { attempt().map_err(failure("erase", path)) } else { Ok(()) }
+    let explain = |cause| failure("erase", path)(format!("{cause}; it is a share, so destroy it"));
+    if path.exists() { attempt().map_err(explain) } else { Ok(()) }
 }
 
 /// Makes a directory that only its owner may enter.

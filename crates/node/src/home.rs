@@ -7,9 +7,12 @@
 //! | `cluster.toml` | the definition that the operator has approved |
 //! | `store.redb`, `store.count` | the locks, and the records of the key |
 //! | `share-G.key`, `table-G.bin` | the secret keys and the public table of generation G |
+//! | `table-G.sums` | hashes of that table's segments |
 //! | `public.key` | the XMSS public key, in SSZ |
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 
 use mpcith_field::Backend;
 use mpcith_files::{Access, Existing, Target};
@@ -20,6 +23,7 @@ use mpcith_threshold::signer::Signer;
 use mpcith_threshold::table::Table;
 use mpcith_threshold::wire::Status;
 
+use crate::checked_table::CheckedTable;
 use crate::config::{self, DEFAULT_SETTINGS, Settings};
 use crate::files::{self, TableFile, failure};
 use crate::store::{Slot, Store};
@@ -28,14 +32,23 @@ use crate::{Cluster, Error, Identity, Result};
 const IDENTITY: &str = "identity.key";
 const SETTINGS: &str = "node.toml";
 const CLUSTER: &str = "cluster.toml";
+const PUBLIC_KEY: &str = "public.key";
 const STORE: &str = "store.redb";
 
 /// Whether the bytes are an identity or a share, of whatever cluster.
 pub fn is_secret(bytes: &[u8]) -> bool {
-    let is_share = |id| Keys::from_bytes(bytes, id, Backend::default()).is_ok();
+    Identity::from_bytes(bytes).is_ok() || is_share(bytes)
+}
+
+fn is_share(bytes: &[u8]) -> bool {
     // A share's file has a version, and then the identifier of its key.
-    Identity::from_bytes(bytes).is_ok()
-        || bytes.get(1..).and_then(<[u8]>::first_chunk).is_some_and(is_share)
+    let id = bytes.get(1..).and_then(<[u8]>::first_chunk);
+    id.is_some_and(|id| Keys::from_bytes(bytes, id, Backend::default()).is_ok())
+}
+
+/// The generation of a file with the name of a share.
+fn generation_of(name: &str) -> Option<u32> {
+    name.strip_prefix("share-")?.strip_suffix(".key")?.parse().ok()
 }
 
 /// A directory with an identity.
@@ -98,8 +111,11 @@ impl Home {
                     return refuse("this node has shares for another; use a new directory".into());
                 }
             }
-        } else if cluster.number_of(self.identity.public_key()).is_some() && !store.exists() {
-            Store::create(&store)?;
+        } else if cluster.number_of(self.identity.public_key()).is_some() {
+            // A public key shows that the shares were lost, and the store may then hold locks.
+            if !store.exists() || !self.directory.join(PUBLIC_KEY).exists() {
+                Store::create_unless_sound(&store)?;
+            }
         }
         files::write_linked(&copy, text.as_bytes(), Access::Private, Existing::Replace)?;
         Ok(cluster)
@@ -117,35 +133,72 @@ impl Home {
 
     /// Opens a member's store, which no other process can then use.
     pub fn into_node(self, backend: Backend) -> Result<Node> {
+        let node = self.with_store(backend, Store::open)?;
+        node.current()?.map_or(Ok(()), |current| node.tidy(&current))?;
+        Ok(node)
+    }
+
+    /// What a member's store says, read without writing or locking anything.
+    pub fn stored_status(self, backend: Backend) -> Result<Status> {
+        let node = self.with_store(backend, Store::snapshot)?;
+        node.status(&node.record()?)
+    }
+
+    pub(crate) fn settings(&self) -> Result<Settings> {
+        files::load(&self.directory.join(SETTINGS), Settings::parse)
+    }
+
+    fn with_store(self, backend: Backend, open: fn(&Path) -> Result<Store>) -> Result<Node> {
         let cluster = self.cluster()?;
         let me = cluster.number_of(self.identity.public_key());
         let me =
             me.ok_or("its identity is not a member's").map_err(failure("use", &self.directory))?;
-        let settings = files::load(&self.directory.join(SETTINGS), Settings::parse)?;
-        let store = Store::open(&self.directory.join(STORE))?;
-        let node = Node { home: self, cluster, settings, me, backend, store };
+        let (settings, store) = (self.settings()?, open(&self.directory.join(STORE))?);
+        let table_intact = Arc::new(true.into());
+        let node = Node { home: self, cluster, settings, me, backend, store, table_intact };
         let (current, pending) = (node.current()?, node.pending()?);
         if current.iter().chain(&pending).any(|record| record.plan != node.cluster.plan.id) {
             let reason = "its key was made for another definition than its cluster.toml";
             return Err(failure("use", &node.home.directory)(reason));
         }
-        current.map_or(Ok(()), |current| node.tidy(&current))?;
         Ok(node)
     }
 
     /// The generations whose secret keys are here.
     fn generations(&self) -> Result<impl Iterator<Item = u32>> {
         let entries = self.directory.read_dir().map_err(failure("read", &self.directory))?;
-        Ok(entries.filter_map(|entry| {
-            entry
-                .ok()?
-                .file_name()
-                .to_str()?
-                .strip_prefix("share-")?
-                .strip_suffix(".key")?
-                .parse()
-                .ok()
-        }))
+        Ok(entries.filter_map(|entry| generation_of(entry.ok()?.file_name().to_str()?)))
+    }
+
+    /// The share goes last, so that after a crash its name shows what is still to do.
+    fn erase_generation(&self, generation: u32) -> Result<()> {
+        let table = self.table(generation);
+        for path in [table.with_extension("sums"), table] {
+            let _ = std::fs::remove_file(path);
+        }
+        files::erase(&self.share(generation))
+    }
+
+    /// Erases the shares that a killed command of release 0.1.0 left under temporary names. Any
+    /// other copy is the operator's, and gets a warning.
+    fn erase_stray_shares(&self) -> Result<()> {
+        let entries = self.directory.read_dir().map_err(failure("read", &self.directory))?;
+        for entry in entries.flatten() {
+            let (name, path) = (entry.file_name().to_string_lossy().into_owned(), entry.path());
+            if generation_of(&name).is_some()
+                || name == STORE
+                || !entry.file_type().is_ok_and(|kind| kind.is_file())
+                || files::load(&path, |bytes| Ok(is_share(bytes))) != Ok(true)
+            {
+                continue;
+            }
+            if name.starts_with(".tmp") {
+                files::erase(&path)?;
+            } else {
+                tracing::warn!(file = %path.display(), "a copy of a share, which no refresh erases");
+            }
+        }
+        Ok(())
     }
 
     fn share(&self, generation: u32) -> PathBuf {
@@ -181,6 +234,7 @@ pub struct Node {
     pub(crate) me: usize,
     pub(crate) backend: Backend,
     pub(crate) store: Store,
+    pub(crate) table_intact: Arc<AtomicBool>,
 }
 
 impl Node {
@@ -196,22 +250,22 @@ impl Node {
         self.current()?.ok_or(Error::State(reason))
     }
 
-    /// Whether a ceremony has stored work that it can go on from.
+    /// Whether key generation has stored work that it can go on from.
     pub fn can_resume(&self) -> bool {
-        self.pending().is_ok_and(|pending| pending.is_some())
+        self.pending().is_ok_and(|pending| pending.is_some_and(|record| record.generation == 0))
     }
 
-    /// Checks the whole of the current generation.
+    /// The current generation. Its table is read whole only if it has changed since it last was.
     pub(crate) fn signer(&self) -> Result<Signer> {
         let record = self.record()?;
-        let (keys, path) = (self.keys(&record)?, self.home.table(record.generation));
-        let table = Box::new(TableFile::open(&path, false)?);
-        Signer::new(&self.cluster.plan, record, keys, table).map_err(|error| match error {
-            Error::Damaged(_) => {
-                failure("use", &path)("it is damaged; copy it from another member")
-            }
-            error => error,
-        })
+        let (keys, table) = (self.keys(&record)?, CheckedTable::open(self, &record)?);
+        Ok(Signer::of_checked_table(&self.cluster.plan, record, keys, Box::new(table)))
+    }
+
+    /// [`Vault::commit`], for a node that goes on serving meanwhile.
+    pub(crate) fn make_current(&self, record: &Record) -> Result<()> {
+        self.store.commit(record)?;
+        self.tidy(record)
     }
 
     /// Reads a file that must hold this member's keys of that generation.
@@ -233,11 +287,10 @@ impl Node {
     /// What follows a commit, and is done again after a crash.
     fn tidy(&self, current: &Record) -> Result<()> {
         for old in self.home.generations()?.filter(|&generation| generation < current.generation) {
-            let _ = std::fs::remove_file(self.home.table(old));
-            files::erase(&self.home.share(old))?;
+            self.home.erase_generation(old)?;
         }
-        let (path, key) =
-            (self.home.directory.join("public.key"), self.status(current)?.public_key);
+        self.home.erase_stray_shares()?;
+        let (path, key) = (self.home.directory.join(PUBLIC_KEY), self.status(current)?.public_key);
         if std::fs::read(&path).is_ok_and(|old| old == key) {
             Ok(())
         } else {
@@ -258,6 +311,10 @@ impl Vault for Node {
         Ok(self.store.record(Slot::Pending)?.filter(|record| !is_import(record)))
     }
 
+    fn sealed(&self) -> Result<Vec<Record>> {
+        self.store.sealed()
+    }
+
     fn keys(&self, record: &Record) -> Result<Keys> {
         self.keys_in(&self.home.share(record.generation), record)
     }
@@ -267,25 +324,28 @@ impl Vault for Node {
     }
 
     fn begin(&mut self, record: &Record, keys: &Keys) -> Result<()> {
-        self.store.set_pending(None)?;
-        let share = self.home.share(record.generation);
-        // What lies behind a link of this name may be a share that is in use elsewhere.
-        if !share.is_symlink() {
-            files::erase(&share)?;
+        self.store.clear_pending()?;
+        let kept: Vec<_> =
+            self.sealed()?.iter().chain(&self.current()?).map(|kept| kept.generation).collect();
+        for dropped in self.home.generations()?.filter(|generation| !kept.contains(generation)) {
+            // What lies behind a link of this name may be a share that is in use elsewhere.
+            if !self.home.share(dropped).is_symlink() {
+                self.home.erase_generation(dropped)?;
+            }
         }
+        let share = self.home.share(record.generation);
         files::write(&share, &keys.to_bytes(&record.id))?;
         TableFile::create(&self.home.table(record.generation))?;
-        self.store.set_pending(Some(record))
+        self.store.set_pending(record)
     }
 
     fn save(&mut self, record: &Record) -> Result<()> {
         files::sync(&self.home.table(record.generation))?;
-        self.store.set_pending(Some(record))
+        self.store.set_pending(record)
     }
 
     fn commit(&mut self, record: &Record) -> Result<()> {
-        self.store.commit(record)?;
-        self.tidy(record)
+        self.make_current(record)
     }
 
     fn endorse(&self, statement: &[u8; 32]) -> Endorsement {

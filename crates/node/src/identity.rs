@@ -13,7 +13,7 @@ use crate::{Error, Result};
 const WHAT: &str = "the identity";
 
 /// An identity's public half, written as 64 hexadecimal digits.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Deserialize)]
 #[serde(try_from = "String")]
 pub struct PublicKey(pub(crate) [u8; 32]);
 

@@ -4,10 +4,12 @@
 //! It has none of its own.
 
 mod ceremony;
+mod checked_table;
 mod client;
 mod config;
 mod dealer;
 mod files;
+mod gateway;
 mod home;
 mod identity;
 mod local;
@@ -17,6 +19,7 @@ pub mod net;
 mod progress;
 mod server;
 mod store;
+mod survey;
 
 use identity::{Identity, PublicKey};
 #[doc(hidden)]
@@ -25,10 +28,12 @@ pub use {
     client::Client,
     config::{Address, Cluster, Member, Name, entry},
     dealer::deal,
+    gateway::Gateway,
     home::{Home, Node, is_secret},
     local::LocalCluster,
     mpcith_threshold::{Error, wire},
     server::Server,
+    survey::{Answer, Survey},
 };
 
 type Result<T, E = Error> = core::result::Result<T, E>;

@@ -25,6 +25,8 @@ pub(crate) struct Metrics {
     pub seconds: Family<Labels<1>, Histogram>,
     pub epochs_left: Gauge,
     pub generation: Gauge,
+    pub can_write: Gauge,
+    pub table_intact: Gauge,
     pub sent_bytes: Counter,
     pub rounds: Counter,
 }
@@ -62,7 +64,9 @@ impl Metrics {
                 "Epochs of the window above every lock",
                 Gauge::default(),
             ),
-            generation: add(to, "generation", "Refreshes of the shares so far", Gauge::default()),
+            generation: add(to, "generation", "The generation of the shares", Gauge::default()),
+            can_write: add(to, "can_write", "1 while the store takes new locks", Gauge::default()),
+            table_intact: add(to, "table_intact", "0 if the table is damaged", Gauge::default()),
             sent_bytes: add(
                 to,
                 "sent_bytes",
@@ -93,7 +97,7 @@ pub(crate) async fn serve(
     render: impl Fn() -> String + Send + Sync + 'static,
 ) {
     let render = Arc::new(render);
-    accept_each(listener, |socket, _, permit| {
+    accept_each(listener, 32, |socket, _, mut seat| {
         let render = render.clone();
         let service = hyper::service::service_fn(move |request: Request<_>| {
             let response = match request.uri().path() {
@@ -113,8 +117,7 @@ pub(crate) async fn serve(
             let connection = http1::Builder::new()
                 .keep_alive(false)
                 .serve_connection(TokioIo::new(socket), service);
-            let _ = tokio::time::timeout(Duration::from_secs(10), connection).await;
-            drop(permit);
+            seat.hold(tokio::time::timeout(Duration::from_secs(10), connection)).await;
         }
     })
     .await;

@@ -23,7 +23,7 @@ pub struct Record {
     pub plan: [u8; 32],
     /// A hash of the commitments to this generation's keys.
     pub id: [u8; 32],
-    /// The number of refreshes so far.
+    /// It is 0 at first. A refresh takes a number above every one that a member has signed.
     pub generation: u32,
     /// Whether a dealer has seen the key.
     pub dealt: bool,
@@ -46,7 +46,7 @@ pub struct Record {
 impl Record {
     /// Whether this member may have signed the record. If so it must keep it, since another may
     /// have all the signatures and have erased its older shares.
-    pub(crate) fn is_sealed(&self) -> bool {
+    pub fn is_sealed(&self) -> bool {
         !self.root.is_empty()
     }
 

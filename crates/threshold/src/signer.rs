@@ -69,13 +69,24 @@ impl Signer {
     /// Reads the whole table, and fails unless it is the record's.
     pub fn new(plan: &Plan, record: Record, keys: Keys, table: Box<Table>) -> Result<Self> {
         table::verify(plan, keys.backend, &record, &*table, None)?;
+        Ok(Self::of_checked_table(plan, record, keys, table))
+    }
+
+    /// For a table that has passed [`table::verify`], and that refuses to read what has changed.
+    pub fn of_checked_table(plan: &Plan, record: Record, keys: Keys, table: Box<Table>) -> Self {
         let (layout, public) = (Layout::of(plan, &record), record.public_key(plan, keys.backend));
-        Ok(Self { plan: *plan, layout, record, public, keys, table })
+        Self { plan: *plan, layout, record, public, keys, table }
     }
 
     /// The generation's record.
     pub fn record(&self) -> &Record {
         &self.record
+    }
+
+    /// Reads all that signing in the epoch would, and changes nothing.
+    pub fn rehearse(&self, epoch: u32) -> Result<()> {
+        self.read(epoch)?;
+        self.plan.tree.path(epoch, &*self.table).map(drop)
     }
 
     /// The first step.

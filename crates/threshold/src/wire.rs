@@ -4,7 +4,7 @@ use mpcith_xmss::field::{self, Fp};
 use zeroize::Zeroizing;
 
 use crate::error::{Error, Result};
-use crate::record::take;
+use crate::record::{Endorsement, take};
 use crate::session::Kind;
 use crate::signer::Reply;
 
@@ -21,7 +21,7 @@ const ROUNDS: u8 = 64;
 /// What a member says of its key.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Status {
-    /// The number of refreshes so far.
+    /// The number of its generation.
     pub generation: u32,
     /// Whether a dealer has seen the key.
     pub dealt: bool,
@@ -29,6 +29,17 @@ pub struct Status {
     pub next: u64,
     /// The SSZ bytes.
     pub public_key: Vec<u8>,
+}
+
+/// Whether a member could sign.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Health {
+    /// Whether its store takes new locks.
+    pub can_write: bool,
+    /// Whether it knows of no damage to its table.
+    pub table_intact: bool,
+    /// The highest epoch, of those asked about, in which it could sign any message.
+    pub free: Option<u32>,
 }
 
 /// One frame.
@@ -49,6 +60,14 @@ pub enum Frame {
     Query,
     /// The answer to a query.
     Status(Status),
+    /// Asks for the signatures on the current generation.
+    AskCertificate,
+    /// Those signatures. A dealer's generation has none.
+    Certificate(Vec<Endorsement>),
+    /// Asks for a [`Health`], about the epochs up to this one.
+    AskHealth { last: u32 },
+    /// The answer to that.
+    Health(Health),
     /// A piece of a round's message.
     Round(Kind, Zeroizing<Vec<u8>>),
 }
@@ -111,6 +130,13 @@ impl Frame {
                 let (generation, next) = (generation.to_le_bytes(), next.to_le_bytes());
                 frame(6, &[&generation, &[u8::from(*dealt)], &next, public_key])
             }
+            Self::AskCertificate => frame(7, &[]),
+            Self::Certificate(endorsements) => frame(8, &[endorsements.as_flattened()]),
+            Self::AskHealth { last } => frame(9, &[&last.to_le_bytes()]),
+            Self::Health(Health { can_write, table_intact, free }) => {
+                let (flags, free) = ([*can_write, *table_intact], free.map(u32::to_le_bytes));
+                frame(10, &[&flags.map(u8::from), free.as_slice().as_flattened()])
+            }
             Self::Round(kind, body) => frame(ROUNDS + *kind as u8, &[body]),
         }
     }
@@ -151,6 +177,18 @@ impl Frame {
                 let public_key = Some(rest(body)).filter(|key| key.len() <= 64)?.into();
                 Self::Status(Status { generation, dealt, next, public_key })
             }
+            7 => Self::AskCertificate,
+            8 => {
+                let (endorsements, []) = rest(body).as_chunks() else { return None };
+                Self::Certificate(endorsements.into())
+            }
+            9 => Self::AskHealth { last: u32::from_le_bytes(take(body)?) },
+            10 => {
+                let flags @ [0 | 1, 0 | 1] = take(body)? else { return None };
+                let [can_write, table_intact] = flags.map(|flag| flag == 1);
+                let free = take(body).map(u32::from_le_bytes);
+                Self::Health(Health { can_write, table_intact, free })
+            }
             _ => {
                 let kind = Kind::ALL.get(usize::from(kind.checked_sub(ROUNDS)?))?;
                 Self::Round(*kind, rest(body).to_vec().into())
@@ -176,6 +214,11 @@ mod tests {
             Frame::Reply(Reply { public: vec![Fp::ONE], release: elements }),
             Frame::Query,
             Frame::Status(Status { generation: 1, dealt: true, next: 9, public_key: vec![4; 52] }),
+            Frame::AskCertificate,
+            Frame::Certificate(vec![[6; 64]; 3]),
+            Frame::AskHealth { last: epoch },
+            Frame::Health(Health { can_write: true, table_intact: false, free: Some(epoch) }),
+            Frame::Health(Health { can_write: false, table_intact: true, free: None }),
             Frame::Round(Kind::Signature, vec![5; 9].into()),
         ]
     }

@@ -101,6 +101,10 @@ impl Vault for Member {
         Ok(None)
     }
 
+    fn sealed(&self) -> Result<Vec<Record>> {
+        Ok(vec![])
+    }
+
     fn keys(&self, record: &Record) -> Result<Keys> {
         Ok(self.generations[&record.generation].0.clone())
     }

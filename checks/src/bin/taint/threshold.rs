@@ -1,7 +1,7 @@
 //! The threshold protocols. A share stays tainted on its way to another member, until it is opened.
 
 use mpcith::Backend;
-use mpcith_threshold::ceremony::{self, Goal, Vault};
+use mpcith_threshold::ceremony::{self, Floor, Goal, Vault};
 use mpcith_threshold::combiner::CoinCombiner;
 use mpcith_threshold::plan::Plan;
 use mpcith_threshold::signer::Signer;
@@ -33,7 +33,7 @@ fn shamir(plan: &Plan, backend: Backend) -> Result<(), Error> {
     let signers = together(&mut members, |member, link| {
         let (me, rng) = ((link.me, backend), &mut Tainted::seeded(link.me as u64));
         ceremony::run(plan, Goal::default(), me, link, member, rng, &mut |_| {})?;
-        let refresh = Goal { refresh_from: Some(EPOCH.into()), restart: false };
+        let refresh = Goal { refresh_from: Some(Floor::Given(EPOCH.into())), restart: false };
         let record = ceremony::run(plan, refresh, me, link, member, rng, &mut |_| {})?;
         assert_public(&record.to_bytes());
         let (keys, table) = (member.keys(&record)?, member.table(&record)?);

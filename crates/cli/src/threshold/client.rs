@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use mpcith_node::wire::Status;
-use mpcith_node::{Client, Home};
+use mpcith_node::{Answer, Client, Home, Member, Survey};
 use mpcith_xmss::Scheme;
 use serde::Serialize;
 
@@ -81,6 +81,7 @@ struct Report {
     fingerprint: String,
     scheme: &'static str,
     can_sign: bool,
+    warnings: Vec<String>,
     members: Vec<MemberReport>,
 }
 
@@ -91,6 +92,8 @@ struct MemberReport {
     /// Why it did not answer.
     error: Option<String>,
     answer_ms: Option<u128>,
+    can_write: Option<bool>,
+    table_intact: Option<bool>,
     key: Option<KeyReport>,
 }
 
@@ -105,53 +108,50 @@ struct KeyReport {
 
 pub fn status(args: &StatusArgs, cx: &Context) -> Result<()> {
     let home = args.directory.home()?;
-    let (cluster, answers) = (home.cluster()?, connect(&home, args.timeout, cx)?.status());
+    let (cluster, survey) = (home.cluster()?, connect(&home, args.timeout, cx)?.survey());
+    let Survey { members: answers, ready, can_sign, warnings } = survey;
     let describe = |Status { generation, dealt, next, public_key }: Status| {
         let epochs_left = cluster.plan.window().end.saturating_sub(next);
         KeyReport { pk: hex::encode(public_key), generation, dealt, next_epoch: next, epochs_left }
     };
-    let report =
-        |(member, answer): (&mpcith_node::Member, std::result::Result<(_, Duration), _>)| {
-            MemberReport {
-                name: member.name.to_string(),
-                address: member.address.to_string(),
-                error: answer.as_ref().err().map(mpcith_node::Error::to_string),
-                answer_ms: answer.as_ref().ok().map(|(_, time)| time.as_millis()),
-                key: answer.ok().map(|(status, _)| describe(status)),
-            }
-        };
+    let report = |(member, answer): (&Member, std::result::Result<Answer, mpcith_node::Error>)| {
+        let health = answer.as_ref().ok().and_then(|answer| answer.health);
+        MemberReport {
+            name: member.name.to_string(),
+            address: member.address.to_string(),
+            error: answer.as_ref().err().map(ToString::to_string),
+            answer_ms: answer.as_ref().ok().map(|answer| answer.time.as_millis()),
+            can_write: health.map(|health| health.can_write),
+            table_intact: health.map(|health| health.table_intact),
+            key: answer.ok().map(|answer| describe(answer.status)),
+        }
+    };
     let mut members: Vec<_> = cluster.members.iter().zip(answers).map(report).collect();
-    let keys =
-        || members.iter().filter_map(|member| member.key.as_ref().map(|x| (&x.pk, x.generation)));
-    let agreeing =
-        keys().map(|key| keys().filter(|other| *other == key).count()).max().unwrap_or(0);
 
     // A member that is not serving can still look at its own store.
     let me = cluster.number_of(home.identity.public_key());
     if let Some(mine) = me.map(|me| &mut members[me - 1]).filter(|mine| mine.key.is_none()) {
-        match home.into_node(cx.backend).and_then(|node| node.status(&node.record()?)) {
+        match home.stored_status(cx.backend) {
             Ok(status) => mine.key = Some(describe(status)),
             Err(error) => mine.error = Some(error.to_string()),
         }
     }
     let (fingerprint, needed) = (cluster.fingerprint(), cluster.signers_needed());
-    let report = Report {
-        fingerprint,
-        scheme: cluster.plan.scheme().name(),
-        can_sign: agreeing >= needed,
-        members,
-    };
+    let report =
+        Report { fingerprint, scheme: cluster.plan.scheme().name(), can_sign, warnings, members };
     if args.json {
         cx.out.json(&report)?;
     } else {
         describe_cluster(&cluster, cx);
         print(&report, cx)?;
     }
-    match report.can_sign {
-        true => Ok(()),
-        false => Err(Error::new(format_args!(
-            "signing needs {needed} members, and {agreeing} are ready"
-        ))),
+    report.warnings.iter().for_each(|warning| cx.out.warn(warning));
+    match (can_sign, ready < needed) {
+        (true, _) => Ok(()),
+        (false, true) => {
+            Err(Error::new(format_args!("signing needs {needed} members, and {ready} are ready")))
+        }
+        (false, false) => Err(Error::new(format_args!("no epoch is free at {needed} members"))),
     }
 }
 

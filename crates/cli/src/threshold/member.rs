@@ -39,17 +39,18 @@ pub struct CeremonyArgs {
     /// How long to wait for the other members to start
     #[arg(long, value_name = "SECONDS", default_value_t = 600)]
     wait: u32,
-    /// Start afresh instead of resuming; every member must give it
+    /// Drop an unfinished key generation; every member must give it. A refresh always starts afresh
     #[arg(long)]
     restart: bool,
 }
 
 impl CeremonyArgs {
-    fn run(&self, refresh: bool, from: Option<u32>, cx: &Context) -> Result<()> {
+    fn run(&self, refresh: bool, from: Option<u32>, keep_locks: bool, cx: &Context) -> Result<()> {
         let (mut node, wait) = (self.process.start(cx)?, Duration::from_secs(self.wait.into()));
-        let ceremony = Ceremony { refresh, from, restart: self.restart, wait };
+        let ceremony = Ceremony { refresh, from, keep_locks, restart: self.restart, wait };
         ceremony.run(&mut node, Default::default()).map_err(|error| match node.can_resume() {
             true => Error::new(format_args!("{error}; to resume, all members run this again")),
+            false if refresh => Error::new(format_args!("{error}; the refresh is not finished")),
             false => error.into(),
         })?;
         describe_key(&node, cx)
@@ -57,7 +58,7 @@ impl CeremonyArgs {
 }
 
 pub fn generate(args: &CeremonyArgs, cx: &Context) -> Result<()> {
-    args.run(false, None, cx)
+    args.run(false, None, false, cx)
 }
 
 #[derive(clap::Args)]
@@ -68,10 +69,13 @@ pub struct RefreshArgs {
     /// every member's locks]
     #[arg(long, value_name = "EPOCH")]
     from: Option<u32>,
+    /// Let --from lie below epochs that are locked; never after a member was restored from a backup
+    #[arg(long, requires = "from")]
+    keep_locks: bool,
 }
 
 pub fn refresh(args: &RefreshArgs, cx: &Context) -> Result<()> {
-    args.ceremony.run(true, args.from, cx)
+    args.ceremony.run(true, args.from, args.keep_locks, cx)
 }
 
 pub fn describe_key(node: &Node, cx: &Context) -> Result<()> {

@@ -2,6 +2,7 @@
 
 mod client;
 mod demo;
+mod gateway;
 mod member;
 mod setup;
 mod verify;
@@ -42,9 +43,11 @@ pub enum Command {
     Serve(member::ServeArgs),
     /// Ask the members for a signature
     Sign(client::SignArgs),
+    /// Serve signatures over HTTP, for a validator
+    Gateway(gateway::Args),
     /// Replace every member's shares, keeping the public key
     Refresh(member::RefreshArgs),
-    /// Show which members answer, and how many epochs they have left
+    /// Show whether the members can sign a new epoch, and what needs attention
     Status(client::StatusArgs),
     /// Verify an XMSS signature, given as bare bytes or as the JSON of `sign --json`
     Verify(verify::Args),
@@ -61,6 +64,7 @@ pub fn run(command: &Command, cx: &Context) -> Result<()> {
         Command::Import(args) => setup::import(args, cx),
         Command::Serve(args) => member::serve(args, cx),
         Command::Sign(args) => client::sign(args, cx),
+        Command::Gateway(args) => gateway::run(args, cx),
         Command::Refresh(args) => member::refresh(args, cx),
         Command::Status(args) => client::status(args, cx),
         Command::Verify(args) => verify::run(args, cx),

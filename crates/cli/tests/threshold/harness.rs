@@ -50,6 +50,26 @@ impl Process {
         entries.find(|entry| entry["message"] == message).expect(message)
     }
 
+    pub fn spawn(mut command: Command) -> Self {
+        command.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::piped());
+        let mut child = command.spawn().unwrap();
+        Self { log: BufReader::new(child.stderr.take().unwrap()).lines(), child }
+    }
+
+    /// From now on, every write to a file fails.
+    #[cfg(target_os = "linux")]
+    pub fn fill_disk(&self) {
+        use rustix::process::{Pid, Resource, Rlimit, prlimit};
+        let nothing = Rlimit { current: Some(0), maximum: Some(0) };
+        prlimit(Some(Pid::from_child(&self.child)), Resource::Fsize, nothing).unwrap();
+    }
+
+    #[cfg(unix)]
+    pub fn hang_up(&self) {
+        use rustix::process::{Pid, Signal, kill_process};
+        kill_process(Pid::from_child(&self.child), Signal::HUP).unwrap();
+    }
+
     /// Waits for the end, and returns the rest of the log.
     pub fn finish(self) -> Result<String, String> {
         self.finish_unless("panicked")
@@ -99,11 +119,11 @@ impl Cluster {
     }
 
     pub fn start(&self, member: usize, line: &str) -> Process {
-        let line = format!("{line} --dir node{member} --log-json --follow-parent");
-        let mut command = command(&self.local.path(""), &line);
-        command.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::piped());
-        let mut child = command.spawn().unwrap();
-        Process { log: BufReader::new(child.stderr.take().unwrap()).lines(), child }
+        self.spawn(&format!("{line} --dir node{member} --follow-parent"))
+    }
+
+    pub fn spawn(&self, line: &str) -> Process {
+        Process::spawn(command(&self.local.path(""), &format!("{line} --log-json")))
     }
 
     pub fn start_all(&self, line: &str) -> Vec<Process> {
@@ -168,6 +188,13 @@ impl Cluster {
     pub fn address(&self, member: usize) -> String {
         let cluster = Home::open(&self.local.client()).unwrap().cluster().unwrap();
         cluster.members[member - 1].address.to_string()
+    }
+
+    /// Whether `status` exits with 0, and what it prints.
+    pub fn status(&self) -> (bool, Value) {
+        let mut status = command(&self.local.path(""), "status --dir client --timeout 120 --json");
+        let output = status.output().unwrap();
+        (output.status.success(), serde_json::from_slice(&output.stdout).unwrap())
     }
 
     pub fn edit(&self, file: &str, edit: impl FnOnce(String) -> String) {

@@ -8,4 +8,8 @@ mod commands;
 mod epochs;
 mod faults;
 mod files;
+mod gateway;
 mod harness;
+mod interruptions;
+mod released;
+mod service;

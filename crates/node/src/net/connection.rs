@@ -5,7 +5,9 @@ use std::time::Duration;
 
 use mpcith_threshold::session::Kind;
 use mpcith_threshold::wire::{Frame, Header, MAX_BODY, body_len, round_header};
-use tokio::io::{AsyncRead, AsyncReadExt, AsyncWriteExt, ReadHalf, WriteHalf};
+use tokio::io::{
+    AsyncBufReadExt, AsyncRead, AsyncReadExt, AsyncWriteExt, BufReader, ReadHalf, WriteHalf,
+};
 use tokio::time::{sleep, timeout};
 use tokio_rustls::TlsStream;
 use zeroize::Zeroizing;
@@ -26,7 +28,8 @@ pub struct Connection {
 }
 
 struct Reader {
-    half: ReadHalf<TlsStream<Socket>>,
+    /// Its buffer of one byte serves [`Connection::closed`], and every other read bypasses it.
+    half: BufReader<ReadHalf<TlsStream<Socket>>>,
     limit: Duration,
 }
 
@@ -68,7 +71,9 @@ impl Reader {
             let header = self.header().await?;
             if header != round_header(kind, piece.len()) {
                 self.frame(&header).await?;
-                return Err(Error::Io(format!("it sent a frame out of turn ({kind})")));
+                return Err(Error::Io(format!(
+                    "it sent a frame out of turn ({kind}); is it of another release?"
+                )));
             }
             within(self.limit, self.half.read_exact(piece)).await?;
         }
@@ -104,7 +109,7 @@ impl Connection {
     pub(super) fn new(stream: TlsStream<Socket>, limit: Duration) -> Self {
         let (reader, writer) = tokio::io::split(stream);
         Self {
-            reader: Reader { half: reader, limit },
+            reader: Reader { half: BufReader::with_capacity(1, reader), limit },
             writer: Writer { half: writer, limit, torn: false },
         }
     }
@@ -129,6 +134,13 @@ impl Connection {
     pub(crate) async fn next_request(&mut self) -> Option<Result<Frame>> {
         let header = self.reader.header().await.ok()?;
         Some(self.reader.frame(&header).await)
+    }
+
+    /// Returns if the other side hangs up without sending anything more. It consumes nothing.
+    pub(super) async fn closed(&mut self) {
+        if self.reader.half.fill_buf().await.is_ok_and(|bytes| !bytes.is_empty()) {
+            std::future::pending().await
+        }
     }
 
     /// Sends a frame, and receives the answer.

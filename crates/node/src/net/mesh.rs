@@ -10,15 +10,16 @@ use futures_util::future::{join_all, try_join_all};
 use mpcith_field::Secret;
 use mpcith_threshold::session::{Kind, Network};
 use tokio::runtime::Handle;
-use tokio::sync::Notify;
-use tokio::time::{Instant, sleep, timeout};
+use tokio::sync::{Notify, watch};
+use tokio::time::{Instant, sleep, timeout_at};
 
+use super::seats::Seat;
 use super::{Connection, Endpoint};
 use crate::{Error, Result};
 
 /// The session of key generation and refresh. Its calls are answered with a greeting.
 pub(crate) const CEREMONY: [u8; 32] = [0; 32];
-/// The most calls of one member that wait for their session.
+/// The most calls of one member that wait for their session. Another drops the oldest.
 const MAX_PARKED: usize = 32;
 const REDIAL: Duration = Duration::from_millis(250);
 
@@ -41,13 +42,16 @@ impl Rendezvous {
     pub(crate) fn park(&self, session: [u8; 32], member: usize, connection: Connection) {
         let mut parked = self.parked.lock().expect("no holder panics");
         parked.retain(|_, (since, _)| since.elapsed() < self.wait);
-        if parked.keys().filter(|key| key.1 == member).count() < MAX_PARKED {
-            parked.insert((session, member), (Instant::now(), connection));
+        parked.insert((session, member), (Instant::now(), connection));
+        let theirs = || parked.iter().filter(|(call, _)| call.1 == member);
+        let oldest = theirs().min_by_key(|(_, (since, _))| *since).map(|(call, _)| *call);
+        if let Some(oldest) = oldest.filter(|_| theirs().count() > MAX_PARKED) {
+            parked.remove(&oldest);
         }
         self.arrival.notify_waiters();
     }
 
-    async fn take(&self, session: [u8; 32], member: usize) -> Result<Connection> {
+    async fn take(&self, session: [u8; 32], member: usize, end: Instant) -> Result<Connection> {
         let take = async {
             loop {
                 let arrival = self.arrival.notified();
@@ -61,20 +65,20 @@ impl Rendezvous {
         };
         let absent =
             |_| Error::Io(format!("it has not connected within {} s", self.wait.as_secs()));
-        timeout(self.wait, take).await.map_err(absent)
+        timeout_at(end, take).await.map_err(absent)
     }
 }
 
 /// Operators start a ceremony at different times, so its calls are repeated until the wait is over.
-async fn call_patiently(endpoint: &Endpoint, member: usize, wait: Duration) -> Result<Connection> {
-    let (start, mut logged) = (Instant::now(), None);
+async fn call_patiently(endpoint: &Endpoint, member: usize, end: Instant) -> Result<Connection> {
+    let mut logged = None;
     loop {
         let call = async {
             let mut connection = endpoint.call(member, Some(CEREMONY)).await?;
             connection.receive().await.map(|_| connection)
         };
         match call.await {
-            Err(error) if start.elapsed() < wait => {
+            Err(error) if Instant::now() < end => {
                 if logged.as_ref() != Some(&error) {
                     tracing::info!(peer = endpoint.cluster.title(member), %error, "still waiting");
                 }
@@ -93,6 +97,13 @@ pub(crate) struct Mesh {
     /// Slot i is for member i + 1, and this member's own is empty.
     connections: Vec<Option<Connection>>,
     pub rounds: u64,
+    /// The rounds end if it is lost.
+    pub seat: Option<Seat>,
+}
+
+/// The error of work that has lost its seat.
+pub(crate) fn crowded_out() -> Error {
+    Error::Io("newer requests have taken this one's place".into())
 }
 
 fn blame(endpoint: &Endpoint, member: usize) -> impl Fn(Error) -> Error {
@@ -106,17 +117,42 @@ impl Mesh {
         session: [u8; 32],
         rendezvous: &Rendezvous,
     ) -> Result<Self> {
-        let connect = async |member: usize| {
-            let connection = match member.cmp(&me) {
-                std::cmp::Ordering::Equal => return Ok(None),
-                std::cmp::Ordering::Greater => rendezvous.take(session, member).await,
-                _ if session == CEREMONY => call_patiently(endpoint, member, rendezvous.wait).await,
-                _ => endpoint.call(member, Some(session)).await,
-            };
-            connection.map(Some).map_err(blame(endpoint, member))
+        let (n, end) = (endpoint.cluster.members.len(), Instant::now() + rendezvous.wait);
+        let connect = async |member: usize| match member > me {
+            true => rendezvous.take(session, member, end).await,
+            false if session == CEREMONY => call_patiently(endpoint, member, end).await,
+            false => endpoint.call(member, Some(session)).await,
         };
-        let connections = try_join_all((1..=endpoint.cluster.members.len()).map(connect)).await?;
-        Ok(Self { runtime: Handle::current(), endpoint: endpoint.clone(), connections, rounds: 0 })
+        let missing = watch::Sender::new(n - 1);
+        // Until all are there, a member of a ceremony may leave and come back.
+        let keep = async |member: usize| {
+            if member == me {
+                return Ok(None);
+            }
+            loop {
+                let mut connection = connect(member).await.map_err(blame(endpoint, member))?;
+                missing.send_modify(|missing| *missing -= 1);
+                let mut watcher = missing.subscribe();
+                let all_are_there =
+                    async { watcher.wait_for(|&missing| missing == 0).await.is_ok() };
+                let has_left = tokio::select! {
+                    biased;
+                    () = connection.closed(), if session == CEREMONY => true,
+                    _ = all_are_there => false,
+                };
+                if !has_left {
+                    return Ok(Some(connection));
+                }
+                missing.send_modify(|missing| *missing += 1);
+                let peer = endpoint.cluster.title(member);
+                tracing::info!(peer, "a member has left, and may come back");
+                if Instant::now() >= end {
+                    return Err(Error::Io(format!("{peer}: it closed the connection")));
+                }
+            }
+        };
+        let (connections, endpoint) = (try_join_all((1..=n).map(keep)).await?, endpoint.clone());
+        Ok(Self { runtime: Handle::current(), endpoint, connections, rounds: 0, seat: None })
     }
 
     /// Tells the others why, so that they stop at once.
@@ -142,6 +178,11 @@ impl Network for Mesh {
                 Some(async move { exchange.await.map_err(blame(endpoint, member)) })
             },
         );
-        self.runtime.block_on(try_join_all(exchanges)).map(drop)
+        let round = try_join_all(exchanges);
+        match &mut self.seat {
+            Some(seat) => self.runtime.block_on(seat.hold(round)).ok_or_else(crowded_out)?,
+            None => self.runtime.block_on(round),
+        }
+        .map(drop)
     }
 }

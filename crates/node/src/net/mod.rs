@@ -2,32 +2,53 @@
 
 mod connection;
 pub(crate) mod mesh;
+pub(crate) mod seats;
 mod tls;
 mod uplink;
 
-use std::net::{Ipv4Addr, SocketAddr};
-use std::sync::Arc;
+use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 pub use connection::Connection;
 use mpcith_threshold::wire::Frame;
-use tokio::net::{TcpListener, TcpStream};
-use tokio::sync::Semaphore;
+use tokio::net::{TcpListener, TcpStream, lookup_host};
 use tokio::time::{sleep, timeout};
 use tokio_rustls::{TlsAcceptor, TlsConnector};
 pub use uplink::Uplink;
 
-use crate::{Cluster, Error, Identity, Node, PublicKey, Result};
+use self::seats::{Seat, Seats};
+use crate::{Address, Cluster, Error, Identity, Node, PublicKey, Result};
 
 /// The most time that connecting, the handshake and the greeting may take.
 const HANDSHAKE: Duration = Duration::from_secs(10);
 /// The most connections that have yet to prove who they are.
 const STRANGERS: usize = 256;
+/// The most that have proved it.
+const KNOWN: usize = 256;
 
 /// A runtime that does not wait for a stuck name lookup when it is dropped.
 pub struct Runtime(Option<tokio::runtime::Runtime>);
 
 impl Runtime {
+    /// Blocks until Ctrl-C or SIGTERM.
+    pub(crate) fn wait_for_stop(&self) -> Result<()> {
+        let signal = async {
+            #[cfg(unix)]
+            {
+                use tokio::signal::unix::{SignalKind, signal};
+                let mut terminate = signal(SignalKind::terminate())?;
+                tokio::select! { _ = terminate.recv() => Ok(()), other = tokio::signal::ctrl_c() => other }
+            }
+            #[cfg(not(unix))]
+            tokio::signal::ctrl_c().await
+        };
+        self.block_on(signal)
+            .map_err(|error| Error::Io(format!("cannot wait for signals: {error}")))?;
+        tracing::info!("stopping");
+        Ok(())
+    }
+
     /// Starts its threads.
     pub fn new() -> Result<Self> {
         let runtime =
@@ -60,7 +81,7 @@ impl Drop for Runtime {
 pub struct Endpoint {
     pub(crate) cluster: Cluster,
     connectors: Vec<TlsConnector>,
-    acceptor: TlsAcceptor,
+    acceptor: Mutex<TlsAcceptor>,
     pub(crate) uplink: Arc<Uplink>,
     /// How long a peer may stay silent.
     timeout: Duration,
@@ -78,7 +99,16 @@ impl Endpoint {
         let members = cluster.members.iter().map(|member| member.key);
         let (connectors, acceptor) =
             tls::configure(identity, members.clone(), members.chain(clients));
+        let acceptor = Mutex::new(acceptor);
         Arc::new(Self { cluster: cluster.clone(), connectors, acceptor, uplink, timeout })
+    }
+
+    /// From now on it accepts calls from the members and from these clients.
+    #[cfg(unix)]
+    pub(crate) fn admit(&self, identity: &Identity, clients: impl Iterator<Item = PublicKey>) {
+        let callers = self.cluster.members.iter().map(|member| member.key).chain(clients);
+        let (_, acceptor) = tls::configure(identity, [].into_iter(), callers);
+        *self.acceptor.lock().expect("no holder panics") = acceptor;
     }
 
     pub(crate) fn of_member(
@@ -116,9 +146,9 @@ impl Endpoint {
         &self,
         socket: TcpStream,
     ) -> Result<(PublicKey, Option<[u8; 32]>, Connection)> {
+        let acceptor = self.acceptor.lock().expect("no holder panics").clone();
         let greet = async {
-            let stream = match self.acceptor.accept(self.uplink.carry(socket)).into_fallible().await
-            {
+            let stream = match acceptor.accept(self.uplink.carry(socket)).into_fallible().await {
                 Ok(stream) => stream,
                 Err((error, socket)) => {
                     tokio::spawn(connection::linger(socket));
@@ -152,28 +182,47 @@ impl Endpoint {
     }
 }
 
-pub(crate) fn bind(runtime: &Runtime, address: SocketAddr) -> Result<(TcpListener, SocketAddr)> {
+pub(crate) fn bind(runtime: &Runtime, address: &str) -> Result<(TcpListener, SocketAddr)> {
     let bound = runtime.block_on(TcpListener::bind(address)).and_then(|x| Ok((x.local_addr()?, x)));
     let (address, listener) =
         bound.map_err(|error| Error::Io(format!("cannot listen on {address}: {error}")))?;
     Ok((listener, address))
 }
 
-/// Accepts for ever. Each connection comes with a permit, of which there are only so many.
+/// Whose a connection is, before it has proved anything. One IPv6 host commonly has a whole /64.
+fn source(from: SocketAddr) -> IpAddr {
+    match from.ip().to_canonical() {
+        IpAddr::V6(address) => Ipv6Addr::from_bits(address.to_bits() >> 64 << 64).into(),
+        address => address,
+    }
+}
+
+/// Accepts for ever. Each connection comes with one of `limit` seats.
 pub(crate) async fn accept_each<F: Future<Output = ()> + Send + 'static>(
     listener: TcpListener,
-    serve: impl Fn(TcpStream, SocketAddr, tokio::sync::OwnedSemaphorePermit) -> F,
+    limit: usize,
+    serve: impl Fn(TcpStream, SocketAddr, Seat) -> F,
 ) {
-    let permits = Arc::new(Semaphore::new(STRANGERS));
-    while let Ok(permit) = permits.clone().acquire_owned().await {
+    let seats = Seats::new(limit);
+    loop {
         match listener.accept().await {
-            Ok((socket, from)) => drop(tokio::spawn(serve(socket, from, permit))),
+            Ok((socket, from)) => drop(tokio::spawn(serve(socket, from, seats.take(source(from))))),
             Err(error) => {
                 tracing::warn!(%error, "cannot accept a connection");
                 sleep(Duration::from_millis(200)).await;
             }
         }
     }
+}
+
+/// A member's own address if that is on loopback, and otherwise 127.0.0.1 at its port.
+async fn default_listen(public: &Address) -> SocketAddr {
+    let found = timeout(HANDSHAKE, lookup_host(public.to_string())).await;
+    let local = found.into_iter().flatten().flatten().filter(|address| address.ip().is_loopback());
+    local.min_by_key(SocketAddr::is_ipv6).unwrap_or_else(|| {
+        tracing::warn!(%public, "only this machine can connect; set `listen` in node.toml");
+        (Ipv4Addr::LOCALHOST, public.port().expect("it was checked")).into()
+    })
 }
 
 /// Hands every known caller to `serve`, for as long as the runtime lives.
@@ -184,23 +233,21 @@ pub(crate) fn listen<F: Future<Output = ()> + Send + 'static>(
     serve: impl Fn(PublicKey, Option<[u8; 32]>, Connection) -> F + Send + Sync + 'static,
 ) -> Result<()> {
     let public = &node.cluster.members[node.me - 1].address;
-    let loopback = SocketAddr::from((Ipv4Addr::LOCALHOST, public.port().expect("it was checked")));
-    let (listener, address) = bind(runtime, node.settings.listen.unwrap_or(loopback))?;
+    let default = || runtime.block_on(default_listen(public)).to_string();
+    let (listener, address) = bind(runtime, &node.settings.listen.clone().unwrap_or_else(default))?;
     tracing::info!(%address, "listening");
-    let is_local =
-        ["127.0.0.1:", "localhost:"].iter().any(|host| public.to_string().starts_with(host));
-    if node.settings.listen.is_none() && !is_local {
-        tracing::warn!(%public, "only this machine can connect; set `listen` in node.toml");
-    }
-    let (endpoint, serve) = (endpoint.clone(), Arc::new(serve));
-    runtime.spawn(accept_each(listener, move |socket, from, permit| {
-        let (endpoint, serve) = (endpoint.clone(), serve.clone());
+    let (endpoint, serve, known) = (endpoint.clone(), Arc::new(serve), Seats::new(KNOWN));
+    runtime.spawn(accept_each(listener, STRANGERS, move |socket, from, mut seat| {
+        let (endpoint, serve, known) = (endpoint.clone(), serve.clone(), known.clone());
         async move {
-            let answered = endpoint.answer(socket).await;
-            drop(permit);
+            let answered = seat.hold(endpoint.answer(socket)).await;
+            drop(seat);
             match answered {
-                Ok((caller, session, connection)) => serve(caller, session, connection).await,
-                Err(error) => tracing::warn!(%from, %error, "connection refused"),
+                Some(Ok((caller, session, connection))) => {
+                    known.take(caller).hold(serve(caller, session, connection)).await;
+                }
+                Some(Err(error)) => tracing::warn!(%from, %error, "connection refused"),
+                None => {}
             }
         }
     }));

@@ -126,3 +126,29 @@ fn a_damaged_store_is_refused_or_else_has_every_lock() {
     fs::remove_file(&path).unwrap();
     assert!(Store::open(&path).is_err() && !path.exists());
 }
+
+fn sealed(generation: u32, floor: u64) -> Record {
+    let blank = Record::from_bytes(&seal("the key's record", &[&[0; 170]])).unwrap();
+    Record { generation, floor, root: vec![mpcith_xmss::field::Fp::ONE], ..blank }
+}
+
+#[test]
+fn sealed_records_stay_until_a_later_one_is_current_and_the_floor_never_falls() {
+    let directory = tempfile::tempdir().unwrap();
+    let path = directory.path().join("s.redb");
+    let (store, tries) = (Store::create(&path).unwrap(), [sealed(1, 20), sealed(2, 10)]);
+    store.lock(15, &[1; 32]).unwrap();
+    for record in &tries {
+        store.set_pending(record).and_then(|()| store.clear_pending()).unwrap();
+    }
+    drop(store);
+    let store = Store::open(&path).unwrap();
+    for (done, record) in tries.iter().enumerate() {
+        assert_eq!(store.sealed().unwrap(), tries[done..]);
+        store.commit(record).unwrap();
+        assert_eq!(store.lock(15, &[2; 32]), Err(Error::BelowFloor(15)));
+    }
+    [21, 22].into_iter().for_each(|epoch| _ = store.lock(epoch, &[1; 32]).unwrap());
+    let free = [23, 22, 19].map(|last| store.highest_free(10, last).unwrap());
+    assert_eq!(free, [Some(23), Some(20), None]);
+}

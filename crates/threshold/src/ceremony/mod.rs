@@ -1,5 +1,6 @@
 //! Key generation and refresh. Both make a generation of shares: new keys, a table in batches, and
-//! a record that every member signs. Both need all members, and both resume after an abort.
+//! a record that every member signs. Both need all members. After an abort, key generation
+//! resumes. A refresh begins again, since the keys of its last try may be as stolen as the old ones.
 
 mod resume;
 
@@ -10,6 +11,8 @@ use mpcith_xmss::field::Fp;
 use mpcith_xmss::vector;
 use rand_core::CryptoRng;
 
+use self::resume::Start;
+pub use self::resume::adopt;
 use crate::attempt::Attempt;
 use crate::error::{Error, Result};
 use crate::plan::{Plan, sboxes};
@@ -28,15 +31,18 @@ pub trait Vault {
     fn current(&self) -> Result<Option<Record>>;
     /// The generation that is being made.
     fn pending(&self) -> Result<Option<Record>>;
-    /// The keys of either.
+    /// Every generation above the current one that this member may have signed, pending or not.
+    fn sealed(&self) -> Result<Vec<Record>>;
+    /// The keys of any of these.
     fn keys(&self, record: &Record) -> Result<Keys>;
-    /// The table of either.
+    /// The table of any of these.
     fn table(&self, record: &Record) -> Result<Box<Table>>;
-    /// Replaces the pending generation by one with an empty table.
+    /// Replaces the pending generation by one with an empty table. A sealed one is kept beside it.
     fn begin(&mut self, record: &Record, keys: &Keys) -> Result<()>;
     /// Stores what has been written to the pending table, then its record.
     fn save(&mut self, record: &Record) -> Result<()>;
-    /// Makes the pending generation current, and erases the keys of the one before.
+    /// Makes a sealed generation current, and erases the keys of all before it. Epochs below the
+    /// floor of any generation that was ever current must stay refused.
     fn commit(&mut self, record: &Record) -> Result<()>;
     /// Signs with this member's identity.
     fn endorse(&self, statement: &[u8; 32]) -> Endorsement;
@@ -47,11 +53,27 @@ pub trait Vault {
 /// What a ceremony is to leave behind. The default is a key; if there is one already, it stays.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Goal {
-    /// Asks instead for new shares of the same key, for the epochs from this one on. It must lie
-    /// above every epoch that this member has locked; the others may raise it.
-    pub refresh_from: Option<u64>,
-    /// Starts afresh even if an earlier ceremony could be resumed.
+    /// Asks instead for new shares of the same key, for the epochs from this one on.
+    pub refresh_from: Option<Floor>,
+    /// Drops an unfinished key generation instead of resuming it.
     pub restart: bool,
+}
+
+/// The first epoch that a member wants a refresh to keep.
+#[derive(Clone, Copy, Debug)]
+pub enum Floor {
+    /// Its operator has named it, so no other will do.
+    Given(u64),
+    /// It is the first above this member's locks. A quorum may raise it.
+    AboveLocks(u64),
+}
+
+impl Floor {
+    /// The epoch.
+    pub fn epoch(self) -> u64 {
+        let (Self::Given(epoch) | Self::AboveLocks(epoch)) = self;
+        epoch
+    }
 }
 
 /// Runs a ceremony as member `me`, and returns the record that is then current. `progress` gets
@@ -67,16 +89,10 @@ pub fn run(
 ) -> Result<Record> {
     let session = Session { quorum: plan.quorum, me, backend, network };
     let mut ceremony = Ceremony { plan, session, vault, rng, progress };
-    loop {
-        let start = ceremony.find_start(goal)?;
-        let record = match (goal.refresh_from, ceremony.vault.current()?) {
-            (None, Some(record)) => return Ok(record),
-            (_, old) => ceremony.make_generation(old.as_ref(), start.resume, start.floor)?,
-        };
-        // A resumed refresh keeps its floor, which signing may have passed in the meantime.
-        if record.floor >= start.floor {
-            return Ok(record);
-        }
+    let start = ceremony.find_start(goal)?;
+    match (goal.refresh_from, ceremony.vault.current()?) {
+        (None, Some(record)) => Ok(record),
+        (_, old) => ceremony.make_generation(old.as_ref(), start),
     }
 }
 
@@ -96,14 +112,12 @@ struct Old<'a> {
 }
 
 impl Ceremony<'_> {
-    fn make_generation(
-        &mut self,
-        old: Option<&Record>,
-        resume: Option<Record>,
-        floor: u64,
-    ) -> Result<Record> {
+    fn make_generation(&mut self, old: Option<&Record>, start: Start) -> Result<Record> {
         let (plan, backend) = (self.plan, self.session.backend);
-        let mut record = resume.map_or_else(|| self.begin(old, floor), Ok)?;
+        let mut record = match start {
+            Start::Resume(record) => *record,
+            Start::Afresh { generation, floor } => self.begin(old, generation, floor)?,
+        };
         let (keys, mut table) = (self.vault.keys(&record)?, self.vault.table(&record)?);
         let load = |record| {
             Ok::<_, Error>(Old {
@@ -137,14 +151,14 @@ impl Ceremony<'_> {
         self.certify(record)
     }
 
-    fn begin(&mut self, old: Option<&Record>, floor: u64) -> Result<Record> {
+    fn begin(&mut self, old: Option<&Record>, generation: u32, floor: u64) -> Result<Record> {
         let (keys, id) = setup::keys(self.plan, &mut self.session, self.rng)?;
         let open = |shares: &mut [Fp]| self.session.open(Kind::Parameter, keys.quorum.f, shares);
         let record = match old {
             None => setup::first_record(self.plan, &keys, id, open)?,
             Some(old) => Record {
                 id,
-                generation: old.generation + 1,
+                generation,
                 floor,
                 next: floor,
                 root: vec![],

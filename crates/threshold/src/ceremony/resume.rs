@@ -1,32 +1,49 @@
 //! Agreeing on where a ceremony starts, after any crash or abort.
+//!
+//! Any member can make a ceremony abort. The rules here keep it from doing more: from giving up
+//! epochs, from discarding the others' work, and from leaving them on different generations.
 
+use mpcith_field::Backend;
 use mpcith_xmss::prf::digest;
 
-use super::{Ceremony, Goal, first_not_endorsing};
+use super::{Ceremony, Floor, Goal, Vault, first_not_endorsing};
 use crate::error::{Error, Result};
-use crate::record::{Record, take};
+use crate::plan::Plan;
+use crate::record::{Endorsement, Record, take};
 use crate::session::Kind;
+use crate::table;
+
+/// How far another member may push the number of a refresh, so that none can use up the numbers.
+const MAX_SKIP: u32 = 256;
 
 /// What all honest members have agreed on.
-pub(super) struct Start {
-    /// The pending record, cut back to what every member has stored.
-    pub resume: Option<Record>,
-    pub floor: u64,
+pub(super) enum Start {
+    /// The pending key generation, cut back to what every member has stored.
+    Resume(Box<Record>),
+    Afresh {
+        generation: u32,
+        floor: u64,
+    },
 }
 
 /// What one member says of itself. An absent record has an id of zeros.
 struct Progress {
     refresh: bool,
     current: [u8; 32],
+    /// The key generation that it would resume, and the first epoch that this lacks.
     pending: [u8; 32],
     next: u64,
     floor: u64,
+    /// The highest generation that it may have signed.
+    signed: u32,
 }
 
 impl Progress {
     fn to_bytes(&self) -> Vec<u8> {
-        let numbers = [self.next, self.floor].map(u64::to_le_bytes);
-        [&[self.refresh.into()][..], &self.current, &self.pending, numbers.as_flattened()].concat()
+        let (numbers, signed) =
+            ([self.next, self.floor].map(u64::to_le_bytes), self.signed.to_le_bytes());
+        let ids = [self.current, self.pending];
+        [&[self.refresh.into()][..], ids.as_flattened(), numbers.as_flattened(), &signed].concat()
     }
 
     fn from_bytes(mut bytes: &[u8]) -> Option<Self> {
@@ -34,70 +51,129 @@ impl Progress {
         let [refresh @ (0 | 1)] = take(bytes)? else { return None };
         let (current, pending) = (take(bytes)?, take(bytes)?);
         let [next, floor] = [take(bytes)?, take(bytes)?].map(u64::from_le_bytes);
-        Some(Self { refresh: refresh == 1, current, pending, next, floor })
+        let signed = u32::from_le_bytes(take(bytes)?);
+        Some(Self { refresh: refresh == 1, current, pending, next, floor, signed })
     }
+}
+
+fn refuse<T>(reason: impl Into<String>) -> Result<T> {
+    Err(Error::State(reason.into()))
+}
+
+/// The first member of whom this is true.
+fn first(all: &[Progress], is_so: impl Fn(&Progress) -> bool) -> Option<usize> {
+    all.iter().position(is_so).map(|index| index + 1)
 }
 
 impl Ceremony<'_> {
     pub(super) fn find_start(&mut self, goal: Goal) -> Result<Start> {
         let certificates = self.catch_up()?;
-        let (current, pending) = (self.vault.current()?, self.vault.pending()?);
-        let pending = pending.filter(|_| !goal.restart);
-        let id = |record: &Option<Record>| record.as_ref().map_or([0; 32], |record| record.id);
-        let floor = match (goal.refresh_from, &current) {
-            (None, _) => self.plan.window().start,
-            (Some(floor), Some(current)) => floor.max(current.floor),
-            (Some(_), None) => {
-                return Err(Error::State("there is no key to refresh".into()));
-            }
-        };
-        let (refresh, next) = (goal.refresh_from.is_some(), pending.as_ref().map_or(0, |x| x.next));
-        let mine = Progress { refresh, current: id(&current), pending: id(&pending), next, floor };
-        let messages = self.session.announce(Kind::Progress, &mine.to_bytes()[..])?;
-        let messages: Vec<_> = messages.iter().map(|message| &message[..]).collect();
-        let seen = digest("start", &[&certificates, &digest("progress", &messages)]);
-        self.session.agree(Kind::AgreeProgress, &seen)?;
-
-        let mut all = vec![];
-        for (message, member) in messages.into_iter().zip(1..) {
-            let theirs = Progress::from_bytes(message);
-            let theirs = theirs.ok_or(Error::Malformed(member, Kind::Progress))?;
-            let refuse = |reason| Err(Error::State(format!("member {member} {reason}")));
-            if theirs.refresh != refresh {
-                return refuse("is running another ceremony: all must generate, or all refresh");
-            }
-            if theirs.current != mine.current {
-                return refuse("does not hold the same generation of the key as this one");
-            }
-            if theirs.pending != mine.pending && pending.as_ref().is_some_and(Record::is_sealed) {
-                return refuse("has lost the generation that this one has already signed");
-            }
-            all.push(theirs);
+        let (current, sealed) = (self.vault.current()?, self.vault.sealed()?);
+        if goal.refresh_from.is_some() && current.is_none() {
+            return refuse("there is no key to refresh");
         }
-        let resume = pending.filter(|_| all.iter().all(|theirs| theirs.pending == mine.pending));
-        let resume = resume.map(|record| {
-            let stored_by_all = all.iter().map(|theirs| theirs.next).fold(record.next, u64::min);
-            Record { next: stored_by_all.max(record.floor), ..record }
-        });
-        Ok(Start { resume, floor: if refresh { self.highest_floor(&all, floor)? } else { floor } })
+        if goal.restart && current.is_none() && !sealed.is_empty() {
+            return refuse(
+                "this member has signed a finished key, which another may already use; finish \
+                 without --restart, or make another key in new directories",
+            );
+        }
+        let pending = self.vault.pending()?.filter(|_| !goal.restart && current.is_none());
+        let id = |record: &Option<Record>| record.as_ref().map_or([0; 32], |record| record.id);
+        let mine = Progress {
+            refresh: goal.refresh_from.is_some(),
+            current: id(&current),
+            pending: id(&pending),
+            next: pending.as_ref().map_or(0, |record| record.next),
+            floor: goal.refresh_from.map_or(0, Floor::epoch),
+            signed: current.iter().chain(&sealed).map(|x| x.generation).max().unwrap_or(0),
+        };
+        let all = self.compare(&mine, &certificates)?;
+        match (goal.refresh_from, current) {
+            (Some(floor), Some(current)) => Ok(Start::Afresh {
+                floor: self.agreed_floor(&all, floor, &current)?,
+                generation: self.next_generation(&all, mine.signed)?,
+            }),
+            _ => self.resumption(&all, pending),
+        }
     }
 
-    /// The floor must lie above every member's locks. But the epochs below it are lost for good,
-    /// so one that no honest member may have asked for needs this member's consent.
-    fn highest_floor(&self, all: &[Progress], mine: u64) -> Result<u64> {
-        let floor = all.iter().map(|theirs| theirs.floor).fold(mine, u64::max);
+    /// What every member says, if all have heard the same and want the same of the same key.
+    fn compare(&mut self, mine: &Progress, certificates: &[u8; 32]) -> Result<Vec<Progress>> {
+        let messages = self.session.announce(Kind::Progress, &mine.to_bytes()[..])?;
+        let messages: Vec<_> = messages.iter().map(|message| &message[..]).collect();
+        let seen = digest("start", &[certificates, &digest("progress", &messages)]);
+        self.session.agree(Kind::AgreeProgress, &seen)?;
+        let parse = |(message, member)| {
+            Progress::from_bytes(message).ok_or(Error::Malformed(member, Kind::Progress))
+        };
+        let all = messages.into_iter().zip(1..).map(parse).collect::<Result<Vec<_>>>()?;
+        if let Some(member) = first(&all, |theirs| theirs.refresh != mine.refresh) {
+            return refuse(format!(
+                "member {member} is running another ceremony: all must generate, or all refresh"
+            ));
+        }
+        if let Some(member) = first(&all, |theirs| theirs.current != mine.current) {
+            return refuse(format!(
+                "member {member} does not hold the same generation of the key as this one"
+            ));
+        }
+        Ok(all)
+    }
+
+    /// Nobody stores a batch before all have stored the one before, so honest members are at most
+    /// one batch apart. Nobody's word costs this member more than that.
+    fn resumption(&self, all: &[Progress], pending: Option<Record>) -> Result<Start> {
+        let afresh = Start::Afresh { generation: 0, floor: self.plan.window().start };
+        let Some(record) = pending else { return Ok(afresh) };
+        let least = record.next.saturating_sub(self.plan.batch as u64).max(record.floor);
+        match first(all, |theirs| theirs.pending != record.id || theirs.next < least) {
+            None => {
+                let next = all.iter().map(|theirs| theirs.next).fold(record.next, u64::min);
+                Ok(Start::Resume(Box::new(Record { next, ..record })))
+            }
+            Some(_) if record.next == record.floor => Ok(afresh),
+            Some(member) => refuse(format!(
+                "member {member} has lost or dropped the key generation that this one has stored \
+                 up to epoch {}; to give it up, all members give --restart",
+                record.next
+            )),
+        }
+    }
+
+    /// The highest floor that anybody names. The epochs below it are lost for good, so it needs
+    /// this member's consent or, if its operator has named none, a quorum.
+    fn agreed_floor(&self, all: &[Progress], mine: Floor, current: &Record) -> Result<u64> {
+        let floor = all.iter().map(|theirs| theirs.floor).fold(mine.epoch(), u64::max);
         let askers: Vec<_> = (1..).zip(all).filter(|(_, theirs)| theirs.floor == floor).collect();
-        if floor != mine && askers.len() <= self.plan.quorum.f {
-            return Err(Error::State(format!(
-                "member {} wants every epoch below {floor} given up, and too few others say so; \
-                 if that is right, refresh from epoch {floor} explicitly",
-                askers[0].0
-            )));
+        let is_given = matches!(mine, Floor::Given(_));
+        if floor != mine.epoch() && (is_given || askers.len() < self.plan.quorum.q) {
+            return refuse(format!(
+                "member {} wants every epoch below {floor} given up, and this one only those \
+                 below {}; all members must give the same --from",
+                askers[0].0,
+                mine.epoch()
+            ));
+        }
+        if floor < current.floor {
+            let first = current.floor;
+            return refuse(format!("earlier epochs are given up; refresh from {first} or later"));
         }
         if floor >= self.plan.window().end {
             return Err(mpcith_xmss::Error::UsedUp.into());
         }
         Ok(floor)
+    }
+
+    /// A number above every generation that may yet get a certificate, so that of two the later
+    /// one wins everywhere. Whatever an honest member has signed, all have begun.
+    fn next_generation(&self, all: &[Progress], signed: u32) -> Result<u32> {
+        let begun = self.vault.pending()?.map_or(0, |record| record.generation).max(signed);
+        let limit = begun.saturating_add(MAX_SKIP);
+        match first(all, |theirs| theirs.signed >= limit) {
+            Some(member) => Err(Error::Malformed(member, Kind::Progress)),
+            None => Ok(1 + all.iter().map(|theirs| theirs.signed).fold(signed, u32::max)),
+        }
     }
 
     /// The last round of a ceremony can reach some members and not others. Those who have all the
@@ -107,16 +183,36 @@ impl Ceremony<'_> {
         mine.resize(self.plan.quorum.n, [0; 64]);
         let messages = self.session.announce(Kind::Certificate, mine.as_flattened())?;
         let messages: Vec<_> = messages.iter().map(|message| &message[..]).collect();
-        if let Some(sealed) = self.vault.pending()?.filter(Record::is_sealed) {
-            let with = |theirs: &&[u8]| Record {
-                endorsements: theirs.as_chunks().0.into(),
-                ..sealed.clone()
-            };
-            let complete = |record: &Record| first_not_endorsing(self.vault, record).is_none();
-            if let Some(record) = messages.iter().map(with).find(complete) {
+        for theirs in &messages {
+            let certificate = theirs.as_chunks().0;
+            if let Some(record) = adopt(self.plan, self.session.backend, self.vault, certificate)? {
                 self.vault.commit(&record)?;
             }
         }
         Ok(digest("certificates", &messages))
     }
+}
+
+/// The sealed generation that these are all members' signatures on, if there is one. It is then
+/// ready to be committed: its keys load and its table is whole.
+pub fn adopt(
+    plan: &Plan,
+    backend: Backend,
+    vault: &dyn Vault,
+    certificate: &[Endorsement],
+) -> Result<Option<Record>> {
+    if certificate.len() != plan.quorum.n {
+        return Ok(None);
+    }
+    let endorsed = |sealed| Record { endorsements: certificate.into(), ..sealed };
+    let mut records = vault.sealed()?.into_iter().map(endorsed);
+    let Some(record) = records.find(|record| first_not_endorsing(vault, record).is_none()) else {
+        return Ok(None);
+    };
+    vault.keys(&record)?;
+    table::verify(plan, backend, &record, &*vault.table(&record)?, None).map_err(|error| {
+        let generation = record.generation;
+        Error::State(format!("{error}; copy that of generation {generation} from another member"))
+    })?;
+    Ok(Some(record))
 }

@@ -105,7 +105,7 @@ fn key_generation_resumes_after_a_crash_in_any_kind_of_round() {
 }
 
 #[test]
-fn a_refresh_resumes_after_a_crash_in_any_round_and_no_signature_is_lost() {
+fn a_refresh_succeeds_after_a_crash_in_any_round_and_no_signature_is_lost() {
     let plan = plan("lean-test", (4, 1), 0..=11, 1, 1);
     for round in 0..Cluster::dealt(plan).complete(refresh(2)).sent.len() {
         let mut cluster = Cluster::dealt(plan);
@@ -133,30 +133,6 @@ fn old_shares_are_useless_beside_new_ones() {
     cluster.sign(&[1, 2, 4], 5, &[7; 32]).unwrap();
     let outcomes = cluster.ceremony(|_| refresh(6), None);
     assert!(outcomes[0].0.as_ref().unwrap_err().to_string().starts_with("member 3 does not hold"));
-}
-
-#[test]
-fn one_member_cannot_use_a_refresh_to_give_up_the_window() {
-    let mut cluster = Cluster::dealt(plan("lean-test", (4, 1), 0..=9, 1, 1));
-    let outcomes = cluster.ceremony(|me| refresh(if me == 4 { 9 } else { 1 }), None);
-    assert!(outcomes[0].0.as_ref().unwrap_err().to_string().starts_with("member 4 wants every"));
-    cluster.ceremony(|me| refresh(if me > 2 { 5 } else { 1 }), None);
-    assert_eq!((cluster.record().generation, cluster.record().floor), (1, 5));
-    let outcomes = cluster.ceremony(|_| refresh(10), None);
-    assert_eq!(outcomes[0].0, Err(mpcith_xmss::Error::UsedUp.into()));
-}
-
-#[test]
-fn a_member_keeps_a_generation_that_it_has_signed_unless_told_to_restart() {
-    let plan = plan("lean-test", (4, 1), 0..=1, 1, 1);
-    let last = Cluster::dealt(plan).complete(refresh(0)).sent.len() - 1;
-    let mut cluster = Cluster::dealt(plan);
-    cluster.ceremony(|_| refresh(0), Some(Fault::Crash(last, vec![])));
-    let signed = cluster.vaults[0].pending.clone();
-    cluster.vaults[3].pending = None;
-    assert!(cluster.ceremony(|_| refresh(0), None).iter().all(|outcome| outcome.0.is_err()));
-    assert!(signed.is_some() && cluster.vaults[0].pending == signed);
-    cluster.complete(Goal { restart: true, ..refresh(0) });
 }
 
 #[test]

@@ -13,7 +13,7 @@ use mpcith_xmss::signature::Verifier;
 use mpcith_xmss::tree::{Storage, Tree};
 
 use super::{MemoryLocks, rng};
-use crate::ceremony::{self, Goal, Vault};
+use crate::ceremony::{self, Floor, Goal, Vault};
 use crate::combiner::CoinCombiner;
 use crate::error::{Error, Result};
 use crate::plan::Plan;
@@ -156,6 +156,7 @@ pub struct MemoryVault {
     me: usize,
     pub current: Option<Record>,
     pub pending: Option<Record>,
+    set_aside: Vec<Record>,
     pub files: HashMap<u32, (Keys, MemoryTable)>,
 }
 
@@ -170,6 +171,9 @@ impl Vault for MemoryVault {
     fn pending(&self) -> Result<Option<Record>> {
         Ok(self.pending.clone())
     }
+    fn sealed(&self) -> Result<Vec<Record>> {
+        Ok(self.set_aside.iter().chain(&self.pending).filter(|x| x.is_sealed()).cloned().collect())
+    }
     fn keys(&self, record: &Record) -> Result<Keys> {
         Ok(self.files[&record.generation].0.clone())
     }
@@ -177,6 +181,7 @@ impl Vault for MemoryVault {
         Ok(Box::new(self.files[&record.generation].1.clone()))
     }
     fn begin(&mut self, record: &Record, keys: &Keys) -> Result<()> {
+        self.set_aside = self.sealed()?;
         self.files.insert(record.generation, (keys.clone(), MemoryTable::default()));
         self.save(record)
     }
@@ -185,8 +190,10 @@ impl Vault for MemoryVault {
         Ok(())
     }
     fn commit(&mut self, record: &Record) -> Result<()> {
-        (self.current, self.pending) = (Some(record.clone()), None);
-        self.files.retain(|&generation, _| generation == record.generation);
+        self.current = Some(record.clone());
+        self.pending.take_if(|pending| pending.generation <= record.generation);
+        self.set_aside.retain(|sealed| sealed.generation > record.generation);
+        self.files.retain(|&generation, _| generation >= record.generation);
         Ok(())
     }
     fn endorse(&self, statement: &[u8; 32]) -> Endorsement {
@@ -310,7 +317,7 @@ impl Cluster {
 }
 
 pub fn refresh(floor: u64) -> Goal {
-    Goal { refresh_from: Some(floor), restart: false }
+    Goal { refresh_from: Some(Floor::Given(floor)), restart: false }
 }
 
 /// The first and the last round of each kind.

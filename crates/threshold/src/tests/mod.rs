@@ -4,6 +4,7 @@ mod boolean;
 mod ceremonies;
 pub mod cluster;
 mod lies;
+mod recovery;
 mod signing;
 
 use std::collections::HashMap;
