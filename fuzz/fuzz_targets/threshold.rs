@@ -1,4 +1,4 @@
-//! The frames between threshold signers, and the files that they store.
+//! The frames between threshold signers, the files that they store, and requests to their gateway.
 #![cfg_attr(fuzzing, no_main)]
 
 use mpcith::Backend;
@@ -6,27 +6,17 @@ use mpcith_fuzz::rng;
 use mpcith_threshold::boolean::{self, Helper, Party};
 use mpcith_threshold::prss::Keys;
 use mpcith_threshold::record::{Record, seal};
-use mpcith_threshold::session::Kind;
-use mpcith_threshold::signer::Reply;
-use mpcith_threshold::wire::{Frame, Health, Status};
-use mpcith_xmss::field::Fp;
+use mpcith_threshold::wire::samples;
+
+// Depending on `mpcith-node` would build its TLS provider for the fuzzer too.
+#[path = "../../crates/node/src/gateway/request.rs"]
+mod request;
+
+use request::{Request, bearer};
 
 fn seeds() -> Vec<Vec<u8>> {
-    let (epoch, hash, elements) = (7, [1; 32], vec![Fp::ONE; 8]);
-    let frames = [
-        Frame::Hello { plan: hash, session: Some(hash) },
-        Frame::refusal("no"),
-        Frame::Lock { epoch, message: hash },
-        Frame::Sign { epoch, message: hash, nonce: [3; 16], coin: elements.clone() },
-        Frame::Reply(Reply { public: elements.clone(), release: elements }),
-        Frame::Query,
-        Frame::Status(Status { generation: 1, dealt: true, next: 9, public_key: vec![4; 52] }),
-        Frame::AskCertificate,
-        Frame::Certificate(vec![[6; 64]; 4]),
-        Frame::AskHealth { last: epoch },
-        Frame::Health(Health { can_write: true, table_intact: true, free: Some(epoch) }),
-        Frame::Round(Kind::Signature, vec![5; 40].into()),
-    ];
+    let request = format!(r#"{{"pk": "0x0a", "epoch": 7, "msg": "{}"}}"#, "1F".repeat(32));
+    let http = [request.into_bytes(), b"Bearer sesame".into()];
     let scheme = "lean-test".parse().unwrap();
     let (helper, parties) = boolean::deal(scheme, 2..=4, 2, 3, &mut rng()).unwrap();
     let body = |sealed: &[u8]| sealed[1..sealed.len() - 32].to_vec();
@@ -37,7 +27,7 @@ fn seeds() -> Vec<Vec<u8>> {
         vec![0; 170],
         [&[0; 32][..], &[4, 1, 3, 1], &[9; 96]].concat(),
     ];
-    frames.iter().map(|frame| frame.encode().to_vec()).chain(bodies).collect()
+    samples().iter().map(|frame| frame.encode().to_vec()).chain(bodies).chain(http).collect()
 }
 
 /// A file ends in a checksum, which is added here so that mutations get past it.
@@ -53,4 +43,17 @@ fn loads(body: &[u8]) -> bool {
     loaded.contains(&true)
 }
 
-mpcith_fuzz::target!(seeds, |data| mpcith_threshold::fuzz(data) | loads(data));
+/// A request that the gateway takes must say the same to a reader of plain JSON.
+fn is_a_request(data: &[u8]) -> bool {
+    let Ok(Request { key, epoch, message }) = Request::parse(data) else { return false };
+    let json: serde_json::Value = serde_json::from_slice(data).unwrap();
+    let bytes =
+        |name| json[name].as_str().map(|x| hex::decode(x.trim_start_matches("0x")).unwrap());
+    assert_eq!((bytes("pk"), bytes("msg")), (key, Some(message.into())));
+    assert_eq!(json["epoch"], epoch);
+    true
+}
+
+mpcith_fuzz::target!(seeds, |data| {
+    mpcith_threshold::fuzz(data) | loads(data) | is_a_request(data) | bearer(data).is_some()
+});

@@ -13,7 +13,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use mpcith_node::net::Uplink;
-use mpcith_node::{Ceremony, Client, Cluster, Error, Home, LocalCluster, Node, Server, deal};
+use mpcith_node::{Ceremony, Client, Cluster, Error, Home, LocalCluster, Node, Server, Task, deal};
 use mpcith_xmss::Backend;
 
 const MEMBERS: usize = 5;
@@ -49,7 +49,7 @@ impl Setting {
     fn generate(&self, epochs: u32) -> Result<(), Error> {
         let ((_local, nodes), start) = (self.cluster(epochs, 1)?, Instant::now());
         let ceremony = Ceremony {
-            refresh: false,
+            task: Task::Generate,
             from: None,
             keep_locks: false,
             restart: false,

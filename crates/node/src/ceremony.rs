@@ -1,9 +1,9 @@
-//! Running key generation or a refresh with the other members.
+//! Running key generation, a refresh or a handover with the other members.
 
 use std::sync::Arc;
 use std::time::Duration;
 
-use mpcith_threshold::ceremony::{self, Floor, Goal, Vault};
+use mpcith_threshold::ceremony::{self, Floor, Goal, Vault, handover};
 
 use crate::net::mesh::{CEREMONY, Mesh, Rendezvous};
 use crate::net::{Endpoint, Runtime, Uplink, listen};
@@ -15,11 +15,22 @@ const ASSUMPTION: &str = "200 Mbit/s and 10 ms one way";
 const SECONDS_PER_BYTE: f64 = 1.0 / 25e6 + 8e-9;
 const SECONDS_PER_ROUND: f64 = 0.01;
 
+/// What a ceremony makes.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Task {
+    /// A new key.
+    Generate,
+    /// New shares of the members' key.
+    Refresh,
+    /// Shares of the key that the members before hold.
+    TakeOver,
+}
+
 /// What the operator asks for.
 #[derive(Clone, Copy, Debug)]
 pub struct Ceremony {
-    /// New shares of the key, instead of a new key.
-    pub refresh: bool,
+    /// What to make.
+    pub task: Task,
     /// The first epoch that a refresh keeps. The default is the first above every lock.
     pub from: Option<u32>,
     /// Whether `from` may lie below epochs that are locked. They stay locked.
@@ -35,29 +46,38 @@ impl Ceremony {
     /// an error, running it again finishes the job.
     pub fn run(self, node: &mut Node, uplink: Arc<Uplink>) -> Result<u64> {
         let goal = self.prepare(node)?;
+        let before = node.cluster.predecessor.clone().filter(|_| self.task == Task::TakeOver);
+        let handover = before.map(|before| before.handover);
         let (runtime, endpoint) = (Runtime::new()?, Endpoint::of_member(node, [], uplink));
         let rendezvous = Arc::new(Rendezvous::new(self.wait));
         let (lobby, ours) = (rendezvous.clone(), endpoint.clone());
         listen(&runtime, node, &endpoint, move |caller, session, mut connection| {
             let (lobby, endpoint) = (lobby.clone(), ours.clone());
             async move {
-                match endpoint.cluster.number_of(caller).filter(|_| session == Some(CEREMONY)) {
-                    Some(member) if connection.send(&endpoint.hello(session)).await.is_ok() => {
-                        lobby.park(CEREMONY, member, connection);
+                let index = endpoint.cluster.slots().position(|(_, key)| key == caller);
+                match index.filter(|_| session == Some(CEREMONY)) {
+                    Some(index) if connection.send(&endpoint.hello(session)).await.is_ok() => {
+                        lobby.park(CEREMONY, index + 1, connection);
                     }
                     _ => connection.refuse("it is in a ceremony").await,
                 }
             }
         })?;
         tracing::info!(seconds = self.wait.as_secs(), "waiting for the other members");
-        let mesh = Mesh::connect(&endpoint, node.me, CEREMONY, &rendezvous);
+        let givers = handover.as_ref().map_or(&[][..], |handover| &handover.givers);
+        let mesh = Mesh::connect(&endpoint, (node.me, givers), CEREMONY, &rendezvous);
         let mut mesh = runtime.block_on(mesh)?;
         tracing::info!("all members are connected");
 
         let (plan, role) = (node.cluster.plan, (node.me, node.backend));
         let mut progress = Progress::new(plan.window().end);
         let report = &mut |next| progress.report(next);
-        match ceremony::run(&plan, goal, role, &mut mesh, node, &mut crate::rng(), report) {
+        let rng = &mut crate::rng();
+        let outcome = match &handover {
+            Some(handover) => handover::take(&plan, handover, role, &mut mesh, node, rng, report),
+            None => ceremony::run(&plan, goal, role, &mut mesh, node, rng, report),
+        };
+        match outcome {
             Ok(_) => Ok(mesh.rounds),
             Err(error) => {
                 mesh.abort(&error);
@@ -99,23 +119,34 @@ impl Ceremony {
     /// Everything that can fail without the others, and the estimate.
     fn prepare(self, node: &Node) -> Result<Goal> {
         let (plan, restart) = (&node.cluster.plan, self.restart);
-        let pending = node.pending()?.filter(|_| !restart && !self.refresh);
-        let (refresh_from, first) = if self.refresh {
+        let from = node.cluster.predecessor.as_ref().map(|before| before.handover.from);
+        match (self.task, from) {
+            (Task::Generate, _) => node.cluster.require_new_key()?,
+            (Task::TakeOver, None) => {
+                let reason = "its definition has no [handover]; an old member gives --to";
+                return Err(files::failure("use", &node.home.directory)(reason));
+            }
+            _ => {}
+        }
+        let pending = node.pending()?.filter(|_| !restart && self.task == Task::Generate);
+        let (refresh_from, first) = if self.task == Task::Refresh {
             let floor = self.floor(node)?;
             (Some(floor), floor.epoch())
         } else if node.current()?.is_some() {
             tracing::info!("this member has its key; it only helps the others to finish");
             return Ok(Goal::default());
         } else {
-            (None, plan.window().start)
+            (None, from.unwrap_or(plan.window().start))
         };
 
         let next = pending.as_ref().map_or(first, |record| record.next);
         if pending.is_some() {
             tracing::info!(epoch = next, "an unfinished ceremony can be resumed");
         }
-        let cost =
-            if self.refresh { plan.cost_of_refresh(next) } else { plan.cost_of_generation(next) };
+        let cost = match self.task {
+            Task::Generate => plan.cost_of_generation(next),
+            Task::Refresh | Task::TakeOver => plan.cost_of_refresh(next),
+        };
         let seconds =
             cost.traffic as f64 * SECONDS_PER_BYTE + cost.rounds as f64 * SECONDS_PER_ROUND;
         announce(plan.window().end - next, cost, seconds, ASSUMPTION);

@@ -3,9 +3,10 @@
 //! `table-G.sums` keeps a hash of each segment. It holds only for the record and the state of the
 //! file that it names, and is made again whenever it is missing, damaged or out of date.
 
+use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex};
 use std::time::SystemTime;
 
 use mpcith_threshold::record::{Record, seal, unseal};
@@ -19,6 +20,8 @@ use crate::{Error, Node, Result};
 
 /// Elements in a segment. Signing reads a node at each level of the tree, so these are small.
 const SEGMENT: usize = 1024;
+/// Segments that stay in memory once checked. One epoch's row and path are much like the last one's.
+const KEPT: usize = 64;
 const WHAT: &str = "the hashes of the table";
 const DAMAGED: &str = "it is damaged; copy it from another member";
 
@@ -79,6 +82,8 @@ pub(crate) struct CheckedTable {
     path: PathBuf,
     file: TableFile,
     sums: Sums,
+    /// With their indices, the newest first.
+    recent: Mutex<VecDeque<(u64, Arc<[Fp]>)>>,
     /// The node's own, which is cleared when a read fails.
     intact: Arc<AtomicBool>,
 }
@@ -101,10 +106,21 @@ impl CheckedTable {
             Ok(sums)
         };
         let sums = Sums::load(&kept, &stamp).map_or_else(check_all, Ok)?;
-        Ok(Self { path, file, sums, intact: node.table_intact.clone() })
+        Ok(Self { path, file, sums, recent: Mutex::default(), intact: node.table_intact.clone() })
     }
 
-    fn segment(&self, index: u64) -> Result<Vec<Fp>> {
+    fn segment(&self, index: u64) -> Result<Arc<[Fp]>> {
+        let mut recent = self.recent.lock().expect("no holder panics");
+        if let Some((_, segment)) = recent.iter().find(|(kept, _)| *kept == index) {
+            return Ok(segment.clone());
+        }
+        let segment: Arc<[Fp]> = self.load(index)?.into();
+        recent.push_front((index, segment.clone()));
+        recent.truncate(KEPT);
+        Ok(segment)
+    }
+
+    fn load(&self, index: u64) -> Result<Vec<Fp>> {
         let start = index * SEGMENT as u64;
         let len = self.sums.elements.saturating_sub(start).min(SEGMENT as u64);
         let mut segment = vec![Fp::ZERO; len as usize];

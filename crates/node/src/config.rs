@@ -1,5 +1,7 @@
 //! The two files that people write: the cluster's definition, and one node's settings.
 
+mod predecessor;
+
 use std::fmt;
 use std::num::NonZeroU32;
 use std::path::Path;
@@ -7,12 +9,15 @@ use std::str::FromStr;
 use std::time::Duration;
 
 use mpcith_threshold::Quorum;
+use mpcith_threshold::clock::Clock;
 use mpcith_threshold::plan::Plan;
 use mpcith_xmss::Scheme;
+use mpcith_xmss::prf::digest;
 use mpcith_xmss::tree::Tree;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
+use self::predecessor::Predecessor;
 use crate::{Error, PublicKey, Result, files};
 
 /// What `init` writes.
@@ -26,6 +31,9 @@ pub(crate) const DEFAULT_SETTINGS: &str = r#"version = 1
 
 # How long a connected peer may stay silent.
 # timeout_seconds = 60
+
+# Whether other members may fetch, for clients of their own, what a client here has had signed.
+# members_may_collect = true
 
 # Only the clients named here may ask for a signature.
 # [[client]]
@@ -112,19 +120,47 @@ struct Definition {
     signers: Option<usize>,
     stride: Option<usize>,
     batch: Option<usize>,
+    genesis_time: Option<u64>,
+    seconds_per_epoch: Option<NonZeroU32>,
+    ahead: Option<u32>,
+    clock_error: Option<u32>,
+    handover: Option<predecessor::Section>,
     #[serde(default)]
     member: Vec<Member>,
     #[serde(rename = "version")]
     _version: u32,
 }
 
+impl Definition {
+    fn clock(&self) -> Result<Option<Clock>> {
+        match (self.genesis_time, self.seconds_per_epoch, self.ahead.or(self.clock_error)) {
+            (Some(genesis_time), Some(seconds_per_epoch), _) => {
+                let [ahead, error] = [self.ahead, self.clock_error].map(|x| x.unwrap_or(1));
+                Ok(Some(Clock { genesis_time, seconds_per_epoch, ahead, error }))
+            }
+            (None, None, None) => Ok(None),
+            _ => Err(Error::Parameters(
+                "a clock needs both genesis_time and seconds_per_epoch".into(),
+            )),
+        }
+    }
+}
+
+fn quorum(members: usize, corrupt: Option<usize>) -> Result<Quorum> {
+    Quorum::new(members, corrupt.unwrap_or((members.saturating_sub(1) / 3).max(1)))
+}
+
 /// A definition that has been checked.
 #[derive(Clone, Debug)]
 pub struct Cluster {
-    /// Everything but the names and addresses, which may change.
+    /// All that can never change.
     pub plan: Plan,
     /// Member 1 comes first.
     pub members: Vec<Member>,
+    /// How epochs follow the time, if they do.
+    pub clock: Option<Clock>,
+    /// Those who held the key before, if any.
+    pub predecessor: Option<Predecessor>,
 }
 
 /// The text of a file: UTF-8, or what its byte order mark says.
@@ -178,27 +214,49 @@ impl Cluster {
     }
 
     pub(crate) fn parse(bytes: &[u8]) -> Result<Self> {
-        let Definition {
-            scheme, first_epoch, epochs, corrupt, signers, stride, batch, member, ..
-        } = parse(bytes)?;
-        let (n, scheme) = (member.len(), scheme.trim().parse::<Scheme>()?);
-        let quorum = Quorum::new(n, corrupt.unwrap_or((n.saturating_sub(1) / 3).max(1)))?;
+        let definition: Definition = parse(bytes)?;
+        let clock = definition.clock()?;
+        let Definition { first_epoch, epochs, signers, stride, batch, member, .. } = definition;
+        let scheme = definition.scheme.trim().parse::<Scheme>()?;
+        let quorum = quorum(member.len(), definition.corrupt)?;
         let quorum = quorum.with_signers(signers.unwrap_or(quorum.signers()))?;
         require_distinct(member.iter().map(|member| (&member.name, member.key)))?;
         let last =
             epochs.checked_sub(1).and_then(|more| first_epoch.checked_add(more.try_into().ok()?));
         let last = last.ok_or(mpcith_xmss::Error::BadWindow { lifetime: scheme.lifetime() })?;
-        let keys: Vec<_> = member.iter().map(|member| &member.key.0[..]).collect();
         let tree = Tree::new(scheme, first_epoch..=last)?;
-        Ok(Self {
-            plan: Plan::new(&keys, quorum, tree, stride.unwrap_or(1), batch)?,
-            members: member,
-        })
+        let predecessor =
+            definition.handover.map(|x| Predecessor::new(x, &member, tree)).transpose()?;
+        let keys = member.iter().map(|member| member.key.0);
+        let keys: Vec<_> = keys.chain(predecessor.as_ref().map(Predecessor::id)).collect();
+        let keys: Vec<_> = keys.iter().map(|key| &key[..]).collect();
+        let plan = Plan::new(&keys, quorum, tree, stride.unwrap_or(1), batch)?;
+        Ok(Self { plan, members: member, clock, predecessor })
     }
 
-    /// What the operators compare before they approve.
+    /// What the operators compare before they approve. It covers all but names and addresses.
     pub fn fingerprint(&self) -> String {
-        hex::encode(self.plan.id)
+        let mut hash = self.plan.id;
+        if let Some(Clock { genesis_time, seconds_per_epoch, ahead, error }) = self.clock {
+            let epochs = [seconds_per_epoch.get(), ahead, error].map(u32::to_le_bytes);
+            hash = digest("clock", &[&hash, &genesis_time.to_le_bytes(), epochs.as_flattened()]);
+        }
+        if let Some(before) = &self.predecessor {
+            hash = digest("handover", &[&hash, &before.handover.roles()]);
+        }
+        hex::encode(hash)
+    }
+
+    /// The epochs of the window from `next` on that the clock, if any, has not passed.
+    pub fn epochs_left(&self, next: u64) -> u64 {
+        let now = self.clock.map_or(0, |clock| clock.epoch(crate::store::now().wall, 0));
+        self.plan.window().end.saturating_sub(next.max(now))
+    }
+
+    /// Fails if the members are to take over a key.
+    pub(crate) fn require_new_key(&self) -> Result<()> {
+        let reason = "the definition has a [handover], so its key comes from `threshold handover`";
+        if self.predecessor.is_some() { Err(Error::State(reason.into())) } else { Ok(()) }
     }
 
     /// The members that a signature needs. A stride above 1 takes all of them.
@@ -211,9 +269,20 @@ impl Cluster {
         self.members.iter().position(|member| member.key == key).map(|index| index + 1)
     }
 
-    /// How messages name a member.
-    pub(crate) fn title(&self, member: usize) -> String {
-        format!("member {member} ({})", self.members[member - 1].name)
+    /// The names and identities of the members, and then of the members before them. A place in
+    /// this list, counted from 1, is a *slot*.
+    pub(crate) fn slots(&self) -> impl Iterator<Item = (&Name, PublicKey)> + Clone {
+        let old = self.predecessor.iter().flat_map(|before| &before.members);
+        self.members.iter().map(|x| (&x.name, x.key)).chain(old.map(|x| (&x.name, x.key)))
+    }
+
+    /// How messages name whoever has that slot.
+    pub(crate) fn title(&self, slot: usize) -> String {
+        let (name, _) = self.slots().nth(slot - 1).expect("it is a slot");
+        match slot.saturating_sub(self.members.len()) {
+            0 => format!("member {slot} ({name})"),
+            old => format!("old member {old} ({name})"),
+        }
     }
 }
 
@@ -241,6 +310,8 @@ pub(crate) struct Settings {
     pub listen: Option<String>,
     pub metrics: Option<String>,
     timeout_seconds: Option<NonZeroU32>,
+    #[serde(default)]
+    pub members_may_collect: bool,
     #[serde(default, rename = "client")]
     pub clients: Vec<Allowed>,
     #[serde(rename = "version")]
@@ -278,6 +349,26 @@ mod tests {
         )
     }
 
+    /// With more lines for the first and the second old member.
+    fn successor(first: &str, second: &str) -> String {
+        let member =
+            |(more, i)| format!("[[handover.member]]\nname = 'o{i}'\nkey = '{i:b>64}'\n{more}\n");
+        let old: String = [first, second, "", ""].into_iter().zip(1..).map(member).collect();
+        format!(
+            "{}[handover]\nfrom = 9\npublic_key = '{}'\n{old}",
+            definition(4, ""),
+            "00".repeat(52)
+        )
+    }
+
+    #[test]
+    fn who_takes_part_in_a_handover_changes_the_fingerprint_but_not_the_plan() {
+        let parse = |text: String| Cluster::parse(text.as_bytes()).unwrap();
+        let [all, fewer] = ["", "absent = true"].map(|first| parse(successor(first, "")));
+        assert!(all.plan == fewer.plan && all.fingerprint() != fewer.fingerprint());
+        assert_ne!(all.plan, parse(successor("", "").replace("b4", "b5")).plan);
+    }
+
     fn fingerprint(text: &str) -> Result<String> {
         Cluster::parse(text.as_bytes()).map(|cluster| cluster.fingerprint())
     }
@@ -299,7 +390,9 @@ mod tests {
             format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>();
         assert_eq!(Cluster::parse(&wide).unwrap().fingerprint(), pinned);
         let edits = [("= 9", "= 8"), ("= 5", "= 6"), ("a4", "a5"), ("lean-prod", "p1-w1-h18")];
-        let heads = ["signers = 4", "stride = 2", "batch = 1"].map(|head| definition(4, head));
+        let clock = "genesis_time = 7\nseconds_per_epoch = 4";
+        let heads =
+            ["signers = 4", "stride = 2", "batch = 1", clock].map(|head| definition(4, head));
         for other in edits.map(|(from, to)| text.replace(from, to)).into_iter().chain(heads) {
             assert_ne!(fingerprint(&other).unwrap(), pinned, "{other}");
         }
@@ -314,6 +407,16 @@ mod tests {
             (definition(0, ""), "3 to 10 members"),
             (definition(4, "stride = 9"), "from 1 to 8"),
             (definition(4, "batch = 0"), "a batch"),
+            (definition(4, "ahead = 2"), "a clock needs both"),
+            (definition(4, "genesis_time = 7\nseconds_per_epoch = 0"), "nonzero"),
+            (successor("absent = true", "absent = true"), "needs 3 old members, and only 2"),
+            (successor("stand_in = 'm9'", "absent = true"), "m9 is no new member"),
+            (
+                successor("", "").replace("bbb1", "aaa1").replace("bbb", "aaa"),
+                "needs a new directory",
+            ),
+            (successor("", "").replace("from = 9", "from = 8"), "outside the key's window"),
+            (successor("", "").replace("'00", "'"), "public_key is not a key"),
             (definition(4, "quorum = 3"), "line 5: unknown field `quorum`"),
             (definition(4, "quorum = 3").replace("version = 1", "version = 2"), "format version 2"),
             (text.replace("= 5", "= 0"), "at least one epoch"),

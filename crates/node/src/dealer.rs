@@ -28,6 +28,7 @@ fn share_of(member: &Member) -> String {
 /// Makes a key on this machine, and writes every member's shares into a new directory.
 pub fn deal(cluster: &Cluster, backend: Backend, directory: &Path) -> Result<VerifyingKey> {
     let (plan, window) = (&cluster.plan, cluster.plan.window());
+    cluster.require_new_key()?;
     mpcith_files::sweep(directory);
     if directory.exists()
         && directory.read_dir().map_err(failure("read", directory))?.next().is_some()
@@ -64,6 +65,7 @@ impl Node {
     /// Takes this member's part of a dealer's directory, and erases its share there: a second
     /// import would be a second member with none of the first one's locks.
     pub fn import(&mut self, directory: &Path) -> Result<()> {
+        self.cluster.require_new_key()?;
         mpcith_files::sweep(directory);
         let (plan, record) =
             (self.cluster.plan, files::load(&directory.join(RECORD), Record::from_bytes)?);

@@ -5,29 +5,28 @@
 //! | `identity.key` | the secret identity |
 //! | `node.toml` | the operator's settings |
 //! | `cluster.toml` | the definition that the operator has approved |
-//! | `store.redb`, `store.count` | the locks, and the records of the key |
+//! | `store.redb`, `store.count` | the locks, the fences, and the records of the key |
 //! | `share-G.key`, `table-G.bin` | the secret keys and the public table of generation G |
 //! | `table-G.sums` | hashes of that table's segments |
 //! | `public.key` | the XMSS public key, in SSZ |
 
+mod node;
+
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
 
 use mpcith_field::Backend;
 use mpcith_files::{Access, Existing, Target};
 use mpcith_threshold::ceremony::Vault;
 use mpcith_threshold::prss::Keys;
-use mpcith_threshold::record::{Endorsement, Record};
-use mpcith_threshold::signer::Signer;
-use mpcith_threshold::table::Table;
+use mpcith_threshold::shelf::Shelf;
 use mpcith_threshold::wire::Status;
 
-use crate::checked_table::CheckedTable;
+pub use self::node::Node;
 use crate::config::{self, DEFAULT_SETTINGS, Settings};
-use crate::files::{self, TableFile, failure};
-use crate::store::{Slot, Store};
-use crate::{Cluster, Error, Identity, Result};
+use crate::files::{self, failure};
+use crate::store::Store;
+use crate::{Cluster, Identity, Result};
 
 const IDENTITY: &str = "identity.key";
 const SETTINGS: &str = "node.toml";
@@ -49,6 +48,11 @@ fn is_share(bytes: &[u8]) -> bool {
 /// The generation of a file with the name of a share.
 fn generation_of(name: &str) -> Option<u32> {
     name.strip_prefix("share-")?.strip_suffix(".key")?.parse().ok()
+}
+
+fn is_for(shelf: &Shelf, cluster: &Cluster) -> bool {
+    let mut records = shelf.current.iter().chain(&shelf.pending).chain(&shelf.aside);
+    records.all(|record| record.plan == cluster.plan.id)
 }
 
 /// A directory with an identity.
@@ -89,7 +93,7 @@ impl Home {
         Ok(Self { directory: directory.into(), identity })
     }
 
-    /// Adopts a definition. A later one may differ only in names and addresses.
+    /// Adopts a definition. Once there are shares, a later one must have the same plan.
     pub fn approve(&self, definition: &Path, fingerprint: Option<&str>) -> Result<Cluster> {
         let parse = |bytes: &[u8]| Ok((Cluster::parse(bytes)?, config::text(bytes)?));
         let ((cluster, text), store) =
@@ -105,9 +109,7 @@ impl Home {
         if has_shares {
             // A serving node holds its store, so that is opened only if the approved copy differs.
             if !self.cluster().is_ok_and(|approved| approved.plan.id == cluster.plan.id) {
-                let store = Store::open(&store)?;
-                let records = [store.record(Slot::Current)?, store.record(Slot::Pending)?];
-                if records.iter().flatten().any(|record| record.plan != cluster.plan.id) {
+                if !is_for(&Store::open(&store)?.shelf()?, &cluster) {
                     return refuse("this node has shares for another; use a new directory".into());
                 }
             }
@@ -138,9 +140,17 @@ impl Home {
         Ok(node)
     }
 
-    /// What a member's store says, read without writing or locking anything.
+    /// A member with a copy of its store, which is read without writing or locking anything.
+    pub(crate) fn into_snapshot(self, backend: Backend) -> Result<Node> {
+        // The copy is torn if a serving node commits meanwhile, which its checksums then show.
+        self.with_store(backend, |path| {
+            (1..5).fold(Store::snapshot(path), |copy, _| copy.or_else(|_| Store::snapshot(path)))
+        })
+    }
+
+    /// What a member's store says.
     pub fn stored_status(self, backend: Backend) -> Result<Status> {
-        let node = self.with_store(backend, Store::snapshot)?;
+        let node = self.into_snapshot(backend)?;
         node.status(&node.record()?)
     }
 
@@ -154,10 +164,11 @@ impl Home {
         let me =
             me.ok_or("its identity is not a member's").map_err(failure("use", &self.directory))?;
         let (settings, store) = (self.settings()?, open(&self.directory.join(STORE))?);
-        let table_intact = Arc::new(true.into());
+        let fences = cluster.predecessor.as_ref().map_or(0, |x| x.handover.fences_needed());
+        let (store, table_intact) =
+            (store.with_rules(fences, cluster.clock)?, Arc::new(true.into()));
         let node = Node { home: self, cluster, settings, me, backend, store, table_intact };
-        let (current, pending) = (node.current()?, node.pending()?);
-        if current.iter().chain(&pending).any(|record| record.plan != node.cluster.plan.id) {
+        if !is_for(&node.shelf()?, &node.cluster) {
             let reason = "its key was made for another definition than its cluster.toml";
             return Err(failure("use", &node.home.directory)(reason));
         }
@@ -222,137 +233,4 @@ fn check_link_to_definition(path: &Path) -> Result<()> {
         return Ok(());
     }
     Err(failure("write", path)("it is a link that does not lead to a definition; remove the link"))
-}
-
-/// A member, with its store open.
-pub struct Node {
-    pub(crate) home: Home,
-    /// The approved definition.
-    pub cluster: Cluster,
-    pub(crate) settings: Settings,
-    /// This member's number.
-    pub(crate) me: usize,
-    pub(crate) backend: Backend,
-    pub(crate) store: Store,
-    pub(crate) table_intact: Arc<AtomicBool>,
-}
-
-impl Node {
-    /// The current record, if there is one, or else what to do.
-    pub fn record(&self) -> Result<Record> {
-        let reason = match self.pending()? {
-            Some(pending) => format!(
-                "key generation has stopped before epoch {}; run `threshold dkg` to resume",
-                pending.next
-            ),
-            None => "there is no key yet; run `threshold dkg` or `threshold import`".into(),
-        };
-        self.current()?.ok_or(Error::State(reason))
-    }
-
-    /// Whether key generation has stored work that it can go on from.
-    pub fn can_resume(&self) -> bool {
-        self.pending().is_ok_and(|pending| pending.is_some_and(|record| record.generation == 0))
-    }
-
-    /// The current generation. Its table is read whole only if it has changed since it last was.
-    pub(crate) fn signer(&self) -> Result<Signer> {
-        let record = self.record()?;
-        let (keys, table) = (self.keys(&record)?, CheckedTable::open(self, &record)?);
-        Ok(Signer::of_checked_table(&self.cluster.plan, record, keys, Box::new(table)))
-    }
-
-    /// [`Vault::commit`], for a node that goes on serving meanwhile.
-    pub(crate) fn make_current(&self, record: &Record) -> Result<()> {
-        self.store.commit(record)?;
-        self.tidy(record)
-    }
-
-    /// Reads a file that must hold this member's keys of that generation.
-    pub(crate) fn keys_in(&self, path: &Path, record: &Record) -> Result<Keys> {
-        let keys = files::load(path, |bytes| Keys::from_bytes(bytes, &record.id, self.backend))?;
-        if keys.member() != self.me {
-            return Err(failure("use", path)("it is another member's"));
-        }
-        Ok(keys)
-    }
-
-    /// What this member says of its key.
-    pub fn status(&self, record: &Record) -> Result<Status> {
-        let public_key = record.public_key(&self.cluster.plan, self.backend).to_bytes();
-        let next = self.store.next_epoch(record.floor)?;
-        Ok(Status { generation: record.generation, dealt: record.dealt, next, public_key })
-    }
-
-    /// What follows a commit, and is done again after a crash.
-    fn tidy(&self, current: &Record) -> Result<()> {
-        for old in self.home.generations()?.filter(|&generation| generation < current.generation) {
-            self.home.erase_generation(old)?;
-        }
-        self.home.erase_stray_shares()?;
-        let (path, key) = (self.home.directory.join(PUBLIC_KEY), self.status(current)?.public_key);
-        if std::fs::read(&path).is_ok_and(|old| old == key) {
-            Ok(())
-        } else {
-            files::put(Target::derived(&path), &key, Access::Private, Existing::Replace)
-        }
-    }
-}
-
-impl Vault for Node {
-    fn current(&self) -> Result<Option<Record>> {
-        self.store.record(Slot::Current)
-    }
-
-    fn pending(&self) -> Result<Option<Record>> {
-        // An import that has failed leaves the dealer's keys. Key generation that resumed from them
-        // would make the dealer's key again.
-        let is_import = |record: &Record| record.dealt && record.generation == 0;
-        Ok(self.store.record(Slot::Pending)?.filter(|record| !is_import(record)))
-    }
-
-    fn sealed(&self) -> Result<Vec<Record>> {
-        self.store.sealed()
-    }
-
-    fn keys(&self, record: &Record) -> Result<Keys> {
-        self.keys_in(&self.home.share(record.generation), record)
-    }
-
-    fn table(&self, record: &Record) -> Result<Box<Table>> {
-        Ok(Box::new(TableFile::open(&self.home.table(record.generation), true)?))
-    }
-
-    fn begin(&mut self, record: &Record, keys: &Keys) -> Result<()> {
-        self.store.clear_pending()?;
-        let kept: Vec<_> =
-            self.sealed()?.iter().chain(&self.current()?).map(|kept| kept.generation).collect();
-        for dropped in self.home.generations()?.filter(|generation| !kept.contains(generation)) {
-            // What lies behind a link of this name may be a share that is in use elsewhere.
-            if !self.home.share(dropped).is_symlink() {
-                self.home.erase_generation(dropped)?;
-            }
-        }
-        let share = self.home.share(record.generation);
-        files::write(&share, &keys.to_bytes(&record.id))?;
-        TableFile::create(&self.home.table(record.generation))?;
-        self.store.set_pending(record)
-    }
-
-    fn save(&mut self, record: &Record) -> Result<()> {
-        files::sync(&self.home.table(record.generation))?;
-        self.store.set_pending(record)
-    }
-
-    fn commit(&mut self, record: &Record) -> Result<()> {
-        self.make_current(record)
-    }
-
-    fn endorse(&self, statement: &[u8; 32]) -> Endorsement {
-        self.home.identity.endorse(statement)
-    }
-
-    fn is_endorsed(&self, member: usize, statement: &[u8; 32], by: &Endorsement) -> bool {
-        self.cluster.members[member - 1].key.has_endorsed(statement, by)
-    }
 }

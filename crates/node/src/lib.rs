@@ -10,6 +10,7 @@ mod config;
 mod dealer;
 mod files;
 mod gateway;
+mod handover;
 mod home;
 mod identity;
 mod local;
@@ -24,11 +25,12 @@ mod survey;
 use identity::{Identity, PublicKey};
 #[doc(hidden)]
 pub use {
-    ceremony::Ceremony,
-    client::Client,
+    ceremony::{Ceremony, Task},
+    client::{Client, Findings},
     config::{Address, Cluster, Member, Name, entry},
     dealer::deal,
     gateway::Gateway,
+    handover::Fenced,
     home::{Home, Node, is_secret},
     local::LocalCluster,
     mpcith_threshold::{Error, wire},

@@ -1,13 +1,12 @@
 //! Prometheus metrics, over plain HTTP.
 
-use std::convert::Infallible;
 use std::sync::Arc;
-use std::time::Duration;
 
-use hyper::header::CONTENT_TYPE;
-use hyper::server::conn::http1;
-use hyper::{Request, Response, StatusCode};
-use hyper_util::rt::TokioIo;
+use axum::Router;
+use axum::http::StatusCode;
+use axum::http::header::CONTENT_TYPE;
+use axum::response::{IntoResponse, Response};
+use axum::routing::get;
 use prometheus_client::metrics::counter::Counter;
 use prometheus_client::metrics::family::Family;
 use prometheus_client::metrics::gauge::Gauge;
@@ -15,7 +14,8 @@ use prometheus_client::metrics::histogram::{Histogram, exponential_buckets};
 use prometheus_client::registry::Registry;
 use tokio::net::TcpListener;
 
-use crate::net::accept_each;
+use crate::Name;
+use crate::net::http;
 
 type Labels<const N: usize> = [(&'static str, &'static str); N];
 
@@ -25,6 +25,7 @@ pub(crate) struct Metrics {
     pub seconds: Family<Labels<1>, Histogram>,
     pub epochs_left: Gauge,
     pub generation: Gauge,
+    pub can_sign: Gauge,
     pub can_write: Gauge,
     pub table_intact: Gauge,
     pub sent_bytes: Counter,
@@ -65,6 +66,12 @@ impl Metrics {
                 Gauge::default(),
             ),
             generation: add(to, "generation", "The generation of the shares", Gauge::default()),
+            can_sign: add(
+                to,
+                "can_sign",
+                "1 while some epoch could get a new lock",
+                Gauge::default(),
+            ),
             can_write: add(to, "can_write", "1 while the store takes new locks", Gauge::default()),
             table_intact: add(to, "table_intact", "0 if the table is damaged", Gauge::default()),
             sent_bytes: add(
@@ -84,11 +91,38 @@ impl Metrics {
     }
 
     pub(crate) fn render(&self) -> String {
-        let mut text = String::new();
-        prometheus_client::encoding::text::encode(&mut text, &self.registry)
-            .expect("a string grows");
-        text
+        render(&self.registry)
     }
+}
+
+/// A gateway's count of wrong replies.
+pub(crate) struct Lies(Registry, Family<[(&'static str, String); 2], Counter>);
+
+impl Lies {
+    pub(crate) fn new() -> Self {
+        let (mut registry, lies) = (Registry::with_prefix("mpcith"), Family::default());
+        registry.register("lies", "Signatures in which a member sent a wrong reply", lies.clone());
+        Self(registry, lies)
+    }
+
+    pub(crate) fn count(&self, cluster: &str, member: &Name) {
+        self.1.get_or_create(&[("cluster", cluster.into()), ("member", member.to_string())]).inc();
+    }
+
+    pub(crate) fn render(&self) -> String {
+        render(&self.0)
+    }
+}
+
+fn render(registry: &Registry) -> String {
+    let mut text = String::new();
+    prometheus_client::encoding::text::encode(&mut text, registry).expect("a string grows");
+    text
+}
+
+pub(crate) fn page(text: String) -> Response {
+    let kind = "application/openmetrics-text; version=1.0.0; charset=utf-8";
+    ([(CONTENT_TYPE, kind)], text).into_response()
 }
 
 /// Answers `/metrics` with what `render` gives at that moment.
@@ -97,28 +131,13 @@ pub(crate) async fn serve(
     render: impl Fn() -> String + Send + Sync + 'static,
 ) {
     let render = Arc::new(render);
-    accept_each(listener, 32, |socket, _, mut seat| {
-        let render = render.clone();
-        let service = hyper::service::service_fn(move |request: Request<_>| {
-            let response = match request.uri().path() {
-                "/metrics" => Response::builder()
-                    .header(
-                        CONTENT_TYPE,
-                        "application/openmetrics-text; version=1.0.0; charset=utf-8",
-                    )
-                    .body(render()),
-                _ => {
-                    Response::builder().status(StatusCode::NOT_FOUND).body("see /metrics\n".into())
-                }
-            };
-            std::future::ready(Ok::<_, Infallible>(response.expect("the headers are valid")))
-        });
-        async move {
-            let connection = http1::Builder::new()
-                .keep_alive(false)
-                .serve_connection(TokioIo::new(socket), service);
-            seat.hold(tokio::time::timeout(Duration::from_secs(10), connection)).await;
-        }
-    })
+    let show = move || async move { page(tokio::task::block_in_place(&*render)) };
+    let elsewhere = || async { (StatusCode::NOT_FOUND, "see /metrics\n") };
+    http::serve(
+        listener,
+        32,
+        false,
+        Router::new().route("/metrics", get(show)).fallback(elsewhere),
+    )
     .await;
 }

@@ -1,20 +1,19 @@
 //! Answering requests for signatures.
 
+mod signing;
 mod upkeep;
 
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Arc, Mutex};
-use std::time::Instant;
+use std::sync::{Arc, Mutex, MutexGuard};
 
-use mpcith_threshold::signer::{Reply, Signer};
-use mpcith_threshold::wire::{Frame, Health, Status};
-use mpcith_xmss::field::Fp;
-use mpcith_xmss::prf::digest;
-use tokio::runtime::Handle;
+use mpcith_threshold::signer::Signer;
+use mpcith_threshold::wire::{Duty, Frame, Health, Status};
+use tokio::sync::Notify;
 
-use crate::config::Allowed;
+use self::signing::{Role, not_allowed};
+use crate::config::Settings;
 use crate::metrics::{self, Metrics};
-use crate::net::mesh::{CEREMONY, Mesh, Rendezvous, crowded_out};
+use crate::net::mesh::{CEREMONY, Rendezvous};
 use crate::net::seats::Seats;
 use crate::net::{Connection, Endpoint, Runtime, Uplink, bind, listen};
 use crate::{Error, Node, PublicKey, Result};
@@ -35,7 +34,9 @@ struct State {
     stamp: Mutex<[u8; 32]>,
     /// The first epoch above every lock. It stays known when the store fails.
     next: AtomicU64,
-    clients: Mutex<Vec<Allowed>>,
+    new_lock: Notify,
+    /// As they were last read. Only who may ask is taken from here.
+    settings: Mutex<Settings>,
     walks: Arc<Seats<PublicKey>>,
     endpoint: Arc<Endpoint>,
     rendezvous: Rendezvous,
@@ -49,12 +50,18 @@ impl Server {
         let endpoint =
             Endpoint::of_member(&node, settings.clients.iter().map(|client| client.key), uplink);
         upkeep::catch_up(&node, &endpoint, runtime.handle());
+        upkeep::fetch_fences(&node, &endpoint, runtime.handle());
         let record = node.record()?;
+        if node.store.duty() == Duty::Waiting {
+            let fingerprint = hex::encode(record.statement());
+            tracing::info!(fingerprint, "waiting for the old members to fence");
+        }
         let state = Arc::new(State {
             stamp: upkeep::stamp(&node, &record).into(),
             signer: Arc::new(node.signer()?).into(),
             next: node.store.next_epoch(record.floor)?.into(),
-            clients: settings.clients.clone().into(),
+            new_lock: Notify::new(),
+            settings: settings.clone().into(),
             walks: Seats::new(WALKS),
             rendezvous: Rendezvous::new(settings.timeout()),
             metrics: Metrics::new(),
@@ -97,15 +104,24 @@ impl State {
         self.signer.lock().expect("no holder panics").clone()
     }
 
+    fn settings(&self) -> MutexGuard<'_, Settings> {
+        self.settings.lock().expect("no holder panics")
+    }
+
+    /// The start of a term falls as more fences come, so it is never stored in `next`.
+    fn next_epoch(&self) -> u64 {
+        self.next.load(Ordering::Relaxed).max(self.node.store.term().start().unwrap_or(0))
+    }
+
     fn status(&self) -> Status {
-        let (signer, next) = (self.signer(), self.next.load(Ordering::Relaxed));
+        let (signer, next) = (self.signer(), self.next_epoch());
         let record = signer.record();
         let public_key = record.public_key(&self.node.cluster.plan, self.node.backend).to_bytes();
         Status { generation: record.generation, dealt: record.dealt, next, public_key }
     }
 
     fn epochs_left(&self) -> u64 {
-        self.node.cluster.plan.window().end - self.next.load(Ordering::Relaxed)
+        self.node.cluster.epochs_left(self.next_epoch())
     }
 
     /// It counts only if it could sign in the epoch that it names, and in its next one.
@@ -113,12 +129,13 @@ impl State {
         self.follow_table();
         let (signer, store) = (self.signer(), &self.node.store);
         let last = last.min(*self.node.cluster.plan.tree.epochs().end());
-        let next = u32::try_from(self.next.load(Ordering::Relaxed)).ok().filter(|&x| x <= last);
+        let next = u32::try_from(self.next_epoch()).ok().filter(|&x| x <= last);
         let can_read = |epoch| signer.rehearse(epoch).is_ok();
         let can_write = store.can_write();
         let free = store.highest_free(signer.record().floor, last).ok().flatten();
         let free = free.filter(|&free| can_read(free) && next.is_none_or(can_read) && can_write);
-        Health { can_write, table_intact: self.node.table_intact.load(Ordering::Relaxed), free }
+        let table_intact = self.node.table_intact.load(Ordering::Relaxed);
+        Health { can_write, table_intact, duty: store.duty(), free }
     }
 
     async fn serve(
@@ -136,6 +153,7 @@ impl State {
             }
             _ => return connection.refuse("it is serving signatures, and not in a ceremony").await,
         }
+        let mut onward = None;
         while let Some(request) = connection.next_request().await {
             let request = match request {
                 Ok(request) => request,
@@ -144,11 +162,11 @@ impl State {
                     return connection.refuse(error).await;
                 }
             };
-            let state = self.clone();
-            let Ok(answer) =
-                tokio::task::spawn_blocking(move || state.answer(caller, request)).await
-            else {
-                return;
+            let answer = match request {
+                Frame::For { member, request, .. } if usize::from(member) != self.node.me => {
+                    self.pass_on(caller, member, request, &mut onward).await
+                }
+                request => self.clone().answer_in_time(caller, request).await,
             };
             if connection.send(&answer.unwrap_or_else(Frame::refusal)).await.is_err() {
                 return;
@@ -156,99 +174,77 @@ impl State {
         }
     }
 
-    fn answer(&self, caller: PublicKey, request: Frame) -> Result<Frame> {
+    /// Asks another member on behalf of a client that only this one knows. `onward` is the link
+    /// that the client's last request took.
+    async fn pass_on(
+        &self,
+        caller: PublicKey,
+        member: u8,
+        request: Box<Frame>,
+        onward: &mut Option<(u8, Connection)>,
+    ) -> Result<Frame> {
+        let is_member = (1..=self.node.cluster.members.len()).contains(&member.into());
+        let is_client = matches!(self.role(caller), Role::Client(_));
+        if !(is_member && is_client && self.settings().members_may_collect) {
+            return Err(Error::State("it does not pass that on".into()));
+        }
+        let request = Frame::For { member, client: caller.0, request };
+        let mut kept = onward.take().filter(|(to, _)| *to == member).map(|(_, link)| link);
+        loop {
+            let is_fresh = kept.is_none();
+            let mut link = match kept.take() {
+                Some(link) => link,
+                None => self.endpoint.call(member.into(), None).await?,
+            };
+            let answer = match link.ask(&request).await {
+                Ok(answer) => answer,
+                Err(Error::Refusal(reason)) => Frame::Refusal(reason),
+                Err(error) if is_fresh => return Err(error),
+                Err(_) => continue,
+            };
+            *onward = Some((member, link));
+            return Ok(answer);
+        }
+    }
+
+    async fn answer_in_time(self: Arc<Self>, caller: PublicKey, request: Frame) -> Result<Frame> {
+        if let (Frame::For { request, .. }, Role::Collector(_)) = (&request, self.role(caller))
+            && let Frame::Lock { epoch, .. } = **request
+        {
+            self.wait_for_lock(epoch).await;
+        }
+        let answer = tokio::task::spawn_blocking(move || self.answer(caller, &request)).await;
+        answer.map_err(|error| Error::Io(error.to_string()))?
+    }
+
+    fn answer(&self, caller: PublicKey, request: &Frame) -> Result<Frame> {
         match request {
             Frame::Query => Ok(Frame::Status(self.status())),
-            Frame::AskHealth { last } => Ok(Frame::Health(self.health(last))),
-            Frame::AskCertificate => {
-                Ok(Frame::Certificate(self.signer().record().endorsements.clone()))
-            }
-            Frame::Lock { epoch, message } => self.step("lock", caller, (epoch, &message), || {
-                let reply = self.signer().lock(&self.node.store, epoch, &message)?;
-                self.next.fetch_max(u64::from(epoch) + 1, Ordering::Relaxed);
-                Ok(reply)
-            }),
-            Frame::Sign { epoch, message, nonce, coin } => {
-                let session = digest("session", &[&caller.0, &nonce]);
-                self.step("sign", caller, (epoch, &message), || {
-                    self.sign(caller, (epoch, &message), &coin, session)
-                })
-            }
-            _ => Err(Error::Io("that frame is not a request".into())),
+            Frame::AskHealth { last } => Ok(Frame::Health(self.health(*last))),
+            Frame::AskRecord => Ok(Frame::Record(self.signer().record().clone().into())),
+            Frame::Fences(fences) => Ok(Frame::Fences(self.node.inherit(fences)?.inherited)),
+            Frame::For { client, request, .. } => match (&**request, self.role(caller)) {
+                (Frame::Query | Frame::AskHealth { .. }, Role::Neither) => Err(not_allowed()),
+                (Frame::Query | Frame::AskHealth { .. }, _) => self.answer(caller, request),
+                (request, _) => {
+                    let is_member = self.node.cluster.number_of(caller).is_some();
+                    let reply =
+                        self.step(caller, if is_member { *client } else { caller.0 }, request)?;
+                    let statement = request.testimony(&self.node.cluster.plan.id, &reply);
+                    Ok(Frame::Testimony(reply, self.node.home.identity.endorse(&statement)))
+                }
+            },
+            request => self.step(caller, caller.0, request).map(Frame::Reply),
         }
-    }
-
-    /// Runs a step of signing if the caller may ask for it, and accounts for it.
-    fn step(
-        &self,
-        step: &'static str,
-        caller: PublicKey,
-        (epoch, message): (u32, &[u8; 32]),
-        run: impl FnOnce() -> Result<Reply>,
-    ) -> Result<Frame> {
-        let (start, clients) = (Instant::now(), self.clients.lock().expect("no holder panics"));
-        let client = clients.iter().find(|client| client.key == caller).cloned();
-        drop(clients);
-        let reply = match client {
-            Some(_) => run(),
-            None => Err(Error::State(
-                "only the clients in its node.toml may ask for a signature".into(),
-            )),
-        };
-        let outcome = match &reply {
-            Ok(_) => "ok",
-            Err(_) if client.is_none() => "not_allowed",
-            Err(Error::Conflict(_)) => "conflict",
-            Err(
-                Error::Scheme(_) | Error::BelowFloor(_) | Error::NotLocked(_) | Error::WrongCoin(_),
-            ) => "refused",
-            Err(_) => "failed",
-        };
-        self.metrics.requests.get_or_create(&[("step", step), ("outcome", outcome)]).inc();
-        self.metrics
-            .seconds
-            .get_or_create(&[("step", step)])
-            .observe(start.elapsed().as_secs_f64());
-        let client = client.map_or_else(|| caller.to_string(), |client| client.name.to_string());
-        let msg = hex::encode(message);
-        match &reply {
-            Ok(_) => tracing::info!(step, client, epoch, msg, outcome, "request"),
-            Err(error) => tracing::warn!(step, client, epoch, msg, outcome, %error, "request"),
-        }
-        reply.map(Frame::Reply)
-    }
-
-    fn sign(
-        &self,
-        caller: PublicKey,
-        request: (u32, &[u8; 32]),
-        coin: &[Fp],
-        session: [u8; 32],
-    ) -> Result<Reply> {
-        let (mut mesh, mut rng) = (None, crate::rng());
-        let reply = self.signer().sign(&self.node.store, request, coin, || {
-            let (slot, rng) = (&mut mesh, &mut rng);
-            let connect = Mesh::connect(&self.endpoint, self.node.me, session, &self.rendezvous);
-            let mut seat = self.walks.take(caller);
-            let connected = Handle::current().block_on(seat.hold(connect));
-            let mesh = slot.insert(connected.ok_or_else(crowded_out)??);
-            mesh.seat = Some(seat);
-            Ok((mesh, rng))
-        });
-        if let Some(mesh) = mesh {
-            self.metrics.rounds.inc_by(mesh.rounds);
-            if let Err(error) = &reply {
-                mesh.abort(error);
-            }
-        }
-        reply
     }
 
     fn render_metrics(&self) -> String {
         self.metrics.epochs_left.set(self.epochs_left() as i64);
         self.metrics.generation.set(self.signer().record().generation.into());
-        self.metrics.can_write.set(self.node.store.can_write().into());
-        self.metrics.table_intact.set(self.node.table_intact.load(Ordering::Relaxed).into());
+        let health = self.health(u32::MAX);
+        self.metrics.can_sign.set(health.free.is_some().into());
+        self.metrics.can_write.set(health.can_write.into());
+        self.metrics.table_intact.set(health.table_intact.into());
         self.metrics.sent_bytes.inner().store(self.endpoint.uplink.sent(), Ordering::Relaxed);
         self.metrics.render()
     }

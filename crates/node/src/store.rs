@@ -4,53 +4,47 @@
 //! signing. A second small file counts the commits. It shows up a database that is sound but not
 //! the latest: one that was restored alone, or that redb has rolled back.
 
+mod locks;
+
 use std::fs::File;
 use std::io::{ErrorKind, Seek, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
-use mpcith_threshold::Locks;
 use mpcith_threshold::record::{Record, seal, unseal};
+use mpcith_threshold::shelf::Shelf;
 use redb::backends::InMemoryBackend;
 use redb::{
     Database, DatabaseError, ReadableDatabase, ReadableTable, StorageBackend, StorageError,
     TableDefinition, WriteTransaction,
 };
 
+pub(crate) use self::locks::{ReadOnly, now};
 use crate::files::{self, failure};
 use crate::{Error, Result};
 
 const VERSION: u64 = 1;
-/// The version of a store that has set a record aside. A reader of version 1 would overlook that
-/// record, and the number `floor`.
-const VERSION_WITH_RECORDS_ASIDE: u64 = 2;
+/// The version of a store that has a fence, or a record set aside. A reader of version 1 would
+/// overlook those, and the number `floor`.
+const LATER_VERSION: u64 = 2;
 const NUMBERS: TableDefinition<&str, u64> = TableDefinition::new("numbers");
 const RECORDS: TableDefinition<&str, &[u8]> = TableDefinition::new("records");
 const LOCKS: TableDefinition<u32, [u8; 32]> = TableDefinition::new("locks");
 const WRITE_FAILED: &str = "an earlier write failed; free some space, and restart the node";
 const COUNT: &str = "the count of commits";
 
-/// Which of a member's records. Sealed ones that were set aside have names of their own.
-#[derive(Clone, Copy)]
-pub(crate) enum Slot {
-    Current,
-    Pending,
-}
-
-impl Slot {
-    fn key(self) -> &'static str {
-        match self {
-            Self::Current => "current",
-            Self::Pending => "pending",
-        }
-    }
-}
-
 pub(crate) struct Store {
     path: PathBuf,
     database: Database,
     /// The file of the count. `None` once a write has failed: what is durable is then unknown.
     count: Mutex<Option<File>>,
+    /// Whoever changes the locks or the floor holds this, and takes it before `count`.
+    rules: Mutex<locks::Rules>,
+}
+
+/// The number of this name is 1 if the store has ever held a sealed record with that statement.
+fn name_of_sealed(statement: &[u8; 32]) -> String {
+    format!("sealed-{}", hex::encode(statement))
 }
 
 fn builder() -> redb::Builder {
@@ -74,6 +68,9 @@ impl Store {
     /// An empty store in place of whatever is there.
     pub(crate) fn create(path: &Path) -> Result<Self> {
         files::write(path, &[])?;
+        // The file was locked as it was written, and a child process may not have let go of that yet.
+        let waited = File::open(path).and_then(|file| file.lock().and_then(|()| file.unlock()));
+        waited.map_err(failure("create", path))?;
         Self::initialise(path, builder().create(path).map_err(failure("create", path))?)
     }
 
@@ -90,7 +87,7 @@ impl Store {
         let filled = copy.set_len(bytes.len() as u64).and_then(|()| copy.write(0, &bytes));
         filled.map_err(failure("read", path))?;
         let database = builder().create_with_backend(copy).map_err(failure("read", path))?;
-        Ok(Self { path: path.into(), database, count: Mutex::new(None) })
+        Ok(Self { path: path.into(), database, count: Mutex::new(None), rules: Mutex::default() })
     }
 
     fn initialise(path: &Path, database: Database) -> Result<Self> {
@@ -108,7 +105,12 @@ impl Store {
     fn assemble(path: &Path, database: Database) -> Result<Self> {
         let count = path.with_extension("count");
         let file = File::options().write(true).open(&count).map_err(failure("open", &count))?;
-        Ok(Self { path: path.into(), database, count: Mutex::new(Some(file)) })
+        Ok(Self {
+            path: path.into(),
+            database,
+            count: Mutex::new(Some(file)),
+            rules: Mutex::default(),
+        })
     }
 
     /// Takes an exclusive lock on the file, and checks all of it.
@@ -133,14 +135,11 @@ impl Store {
             |bytes: &[u8]| unseal(COUNT, bytes)?.try_into().map_err(|_| Error::Damaged(COUNT));
         let counted = files::load(&path.with_extension("count"), parse).map_err(|e| refuse(&e))?;
         let store = Self::assemble(path, database)?;
-        let number = |name| {
-            store.read(|view| Ok(view.open_table(NUMBERS)?.get(name)?.map_or(0, |x| x.value())))
-        };
-        match number("version").map_err(|error| refuse(&error))? {
-            VERSION | VERSION_WITH_RECORDS_ASIDE => {}
+        match store.number("version").map_err(|error| refuse(&error))? {
+            VERSION | LATER_VERSION => {}
             version => return Err(Error::UnknownVersion("the store", version as u8)),
         }
-        if number("commits")? < u64::from_le_bytes(counted) {
+        if store.number("commits")? < u64::from_le_bytes(counted) {
             return Err(refuse(&"it has lost its latest changes"));
         }
         // A process that was killed may have left a commit that is visible but not yet durable.
@@ -182,19 +181,16 @@ impl Store {
         Ok(output)
     }
 
-    pub(crate) fn record(&self, slot: Slot) -> Result<Option<Record>> {
-        let bytes = self.read(|view| {
-            Ok(view.open_table(RECORDS)?.get(slot.key())?.map(|x| x.value().to_vec()))
-        })?;
-        bytes.map(|bytes| Record::from_bytes(&bytes)).transpose()
+    /// One that was never set is 0.
+    fn number(&self, name: &str) -> Result<u64> {
+        self.read(|view| Ok(view.open_table(NUMBERS)?.get(name)?.map_or(0, |x| x.value())))
     }
 
     pub(crate) fn can_write(&self) -> bool {
         self.count.lock().expect("no holder panics").is_some()
     }
 
-    /// Every record, with its name.
-    fn records(&self) -> Result<Vec<(String, Record)>> {
+    pub(crate) fn shelf(&self) -> Result<Shelf> {
         let all = self.read(|view| {
             let mut all = vec![];
             for entry in view.open_table(RECORDS)?.iter()? {
@@ -203,105 +199,46 @@ impl Store {
             }
             Ok(all)
         })?;
-        all.into_iter().map(|(name, bytes)| Ok((name, Record::from_bytes(&bytes)?))).collect()
+        let (floor, begun) = (self.number("floor")?, self.number("begun")? as u32);
+        let mut shelf = Shelf { floor, begun, ..Shelf::default() };
+        for (name, bytes) in all {
+            let record = Record::from_bytes(&bytes)?;
+            match &*name {
+                // Release 0.1.0 kept no floor but the record's.
+                "current" => (shelf.floor, shelf.current) = (floor.max(record.floor), Some(record)),
+                "pending" => shelf.set_pending(record),
+                _ => shelf.aside.push(record),
+            }
+        }
+        Ok(shelf)
     }
 
-    /// The records that this member may have signed, and has not seen all others sign.
-    pub(crate) fn sealed(&self) -> Result<Vec<Record>> {
-        let others = self.records()?.into_iter().filter(|(name, _)| name != Slot::Current.key());
-        Ok(others.map(|(_, record)| record).filter(Record::is_sealed).collect())
-    }
-
-    /// Makes room for another pending record. A sealed one is set aside, and any other dropped.
-    pub(crate) fn clear_pending(&self) -> Result<()> {
-        let sealed = self.record(Slot::Pending)?.filter(Record::is_sealed);
+    /// Stores the shelf as `update` leaves it, and drops the locks below its floor.
+    pub(crate) fn update(&self, update: impl FnOnce(&mut Shelf)) -> Result<()> {
+        let _rules = self.rules.lock().expect("no holder panics");
+        let mut shelf = self.shelf()?;
+        update(&mut shelf);
+        let named = [("current", &shelf.current), ("pending", &shelf.pending)];
+        let named = named.into_iter().filter_map(|(name, x)| Some((name.to_owned(), x.as_ref()?)));
+        let aside = shelf.aside.iter().map(|x| (format!("sealed-{}", x.generation), x));
         self.change(|transaction| {
             let mut records = transaction.open_table(RECORDS)?;
-            if let Some(sealed) = sealed {
-                records
-                    .insert(&*format!("sealed-{}", sealed.generation), &sealed.to_bytes()[..])?;
-                transaction.open_table(NUMBERS)?.insert("version", VERSION_WITH_RECORDS_ASIDE)?;
-            }
-            records.remove(Slot::Pending.key())?;
-            Ok(())
-        })
-    }
-
-    pub(crate) fn set_pending(&self, record: &Record) -> Result<()> {
-        self.change(|transaction| {
-            transaction.open_table(RECORDS)?.insert(Slot::Pending.key(), &record.to_bytes()[..])?;
-            Ok(())
-        })
-    }
-
-    /// Makes a record current, and drops those before it and the locks below its floor. The
-    /// store's own floor never falls, whatever a later record says, since those locks are gone.
-    pub(crate) fn commit(&self, record: &Record) -> Result<()> {
-        let all = self.records()?;
-        let before = self.record(Slot::Current)?.map_or(0, |current| current.floor);
-        let floor = self.floor()?.max(before).max(record.floor);
-        self.change(|transaction| {
-            let mut records = transaction.open_table(RECORDS)?;
-            for (name, _) in all.iter().filter(|(_, old)| old.generation <= record.generation) {
-                records.remove(&**name)?;
-            }
-            records.insert(Slot::Current.key(), &record.to_bytes()[..])?;
-            transaction.open_table(NUMBERS)?.insert("floor", floor)?;
-            Ok(transaction.open_table(LOCKS)?.retain(|epoch, _| u64::from(epoch) >= floor)?)
-        })
-    }
-
-    fn floor(&self) -> Result<u64> {
-        self.read(|view| Ok(view.open_table(NUMBERS)?.get("floor")?.map_or(0, |x| x.value())))
-    }
-
-    /// The first epoch that lies above every lock, and not below the floor.
-    pub(crate) fn next_epoch(&self, floor: u64) -> Result<u64> {
-        let last = self.read(|view| Ok(view.open_table(LOCKS)?.last()?.map(|x| x.0.value())))?;
-        Ok(last.map_or(0, |epoch| u64::from(epoch) + 1).max(floor).max(self.floor()?))
-    }
-
-    /// The highest epoch from the floor to `last` that has no lock.
-    pub(crate) fn highest_free(&self, floor: u64, last: u32) -> Result<Option<u32>> {
-        let floor = floor.max(self.floor()?);
-        let free = self.read(|view| {
-            let mut free = Some(last);
-            for lock in view.open_table(LOCKS)?.range(..=last)?.rev() {
-                match lock?.0.value() {
-                    epoch if Some(epoch) == free => free = epoch.checked_sub(1),
-                    _ => break,
+            let mut numbers = transaction.open_table(NUMBERS)?;
+            records.retain(|_, _| false)?;
+            for (name, record) in named.chain(aside) {
+                records.insert(&*name, &record.to_bytes()[..])?;
+                if record.is_sealed() {
+                    numbers.insert(&*name_of_sealed(&record.statement()), 1)?;
                 }
             }
-            Ok(free)
-        })?;
-        Ok(free.filter(|&epoch| u64::from(epoch) >= floor))
-    }
-}
-
-impl Locks for Store {
-    fn lock(&self, epoch: u32, message: &[u8; 32]) -> Result<[u8; 32]> {
-        if let Some(locked) = self.locked(epoch)? {
-            return Ok(locked);
-        }
-        self.change(|transaction| {
-            // A serving node can move to another generation while this request is under way.
-            let floor = transaction.open_table(NUMBERS)?.get("floor")?.map_or(0, |x| x.value());
-            if u64::from(epoch) < floor {
-                return Ok(Err(Error::BelowFloor(epoch)));
+            if !shelf.aside.is_empty() {
+                numbers.insert("version", LATER_VERSION)?;
             }
-            let mut locks = transaction.open_table(LOCKS)?;
-            // Another request may have come first after all.
-            let locked = locks.get(epoch)?.map_or(*message, |x| x.value());
-            locks.insert(epoch, locked)?;
-            Ok(Ok(locked))
-        })?
-    }
-
-    fn locked(&self, epoch: u32) -> Result<Option<[u8; 32]>> {
-        // Holding this, no commit is under way, and every finished one is durable.
-        let guard = self.count.lock().expect("no holder panics");
-        guard.as_ref().ok_or(WRITE_FAILED).map_err(failure("write", &self.path))?;
-        self.read(|view| Ok(view.open_table(LOCKS)?.get(epoch)?.map(|x| x.value())))
+            numbers.insert("begun", u64::from(shelf.begun))?;
+            numbers.insert("floor", shelf.floor)?;
+            let floor = u32::try_from(shelf.floor).expect("a floor lies in the window");
+            Ok(transaction.open_table(LOCKS)?.retain_in(..floor, |_, _| false)?)
+        })
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use mpcith_threshold::wire::{Frame, Health, Status};
+use mpcith_threshold::wire::{Duty, Frame, Health, Status};
 
 use crate::{Client, Cluster, Result};
 
@@ -111,6 +111,14 @@ fn warnings(cluster: &Cluster, up: &[(usize, &Answer)]) -> Vec<String> {
         if health.is_some_and(|health| !health.table_intact) {
             warn("has a damaged table; copy it from another member");
         }
+        match health.map(|health| health.duty) {
+            Some(Duty::Resting) => {
+                warn("has just started, and rests until the clock allows a new epoch")
+            }
+            Some(Duty::Waiting) => warn("is waiting for the members before it to fence"),
+            Some(Duty::Fenced) => warn("has fenced: later epochs belong to the next members"),
+            Some(Duty::Signing) | None => {}
+        }
         let behind = front.map_or(0, |front| front.saturating_sub(status.next));
         if behind > FAR_BEHIND {
             warn(&format!("is {behind} epochs behind the others"));
@@ -119,8 +127,9 @@ fn warnings(cluster: &Cluster, up: &[(usize, &Answer)]) -> Vec<String> {
     if up.iter().any(|(_, answer)| answer.key() != up[0].1.key()) {
         warnings.push("the members hold different generations, which cannot sign together".into());
     }
-    match front.map(|front| cluster.plan.window().end.saturating_sub(front)) {
-        Some(0) => warnings.push("the window is used up: its last epoch is locked".into()),
+    match front.map(|front| cluster.epochs_left(front)) {
+        Some(0) => warnings
+            .push("the window is used up, or its last epoch was asked for by mistake".into()),
         Some(left) if is_running_out(cluster, left) => {
             warnings
                 .push(format!("the window is running out, with {left} left; make the next key"));

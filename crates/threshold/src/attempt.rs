@@ -24,6 +24,11 @@ pub(crate) struct Attempt<'s, 'n> {
     pub transcript: [u8; 32],
 }
 
+/// The id of an attempt, from every member's nonce.
+pub(crate) fn name(purpose: &[&[u8]], nonces: &[&[u8]]) -> [u8; 32] {
+    digest("attempt", &[&digest("purpose", purpose), &digest("nonces", nonces)])
+}
+
 impl<'s, 'n> Attempt<'s, 'n> {
     /// Returns only if all honest members have the same `purpose`.
     pub(crate) fn begin(
@@ -37,7 +42,7 @@ impl<'s, 'n> Attempt<'s, 'n> {
         declassify_slice(&nonce, "it is announced to all");
         let nonces = session.announce(Kind::Nonce, &nonce[..])?;
         let parts: Vec<_> = nonces.iter().map(|nonce| &nonce[..]).collect();
-        let id = digest("attempt", &[&digest("purpose", purpose), &digest("nonces", &parts)]);
+        let id = name(purpose, &parts);
         // No opening would show different ids: 2f + 1 honest shares always lie on a polynomial
         // of degree 2f, whatever their masks, and a cheater can make its own share fit.
         session.agree(Kind::AgreeNonce, &id)?;

@@ -19,14 +19,14 @@ struct Replies(Vec<(usize, Reply)>);
 
 impl Replies {
     /// Tries each quorum that has the new reply and agrees with it on the public part. A quorum
-    /// has an honest member, so that part is then right.
+    /// has an honest member, so that part is then right. Returns it with the values, as one reply.
     fn add<T>(
         &mut self,
         (plan, backend): (&Plan, Backend),
         (member, reply): (usize, Reply),
         lengths: [usize; 2],
-        mut accept: impl FnMut(&[Fp], Vec<Fp>) -> Option<T>,
-    ) -> Option<T> {
+        mut accept: impl FnMut(&[Fp], &[Fp]) -> Option<T>,
+    ) -> Option<(T, Reply)> {
         let is_new = (1..=plan.quorum.n).contains(&member) && self.0.iter().all(|x| x.0 != member);
         if !is_new || [reply.public.len(), reply.release.len()] != lengths {
             return None;
@@ -40,7 +40,10 @@ impl Replies {
                 chosen.chain([newest]).map(|(member, reply)| (*member, &reply.release[..])).unzip();
             let mut values = vec![Fp::ZERO; lengths[1]];
             combine(backend, &weights(&members, 0), releases.into_iter(), &mut values);
-            accept(&newest.1.public, values)
+            Some((
+                accept(&newest.1.public, &values)?,
+                Reply { release: values, ..newest.1.clone() },
+            ))
         })
     }
 }
@@ -64,16 +67,17 @@ impl CoinCombiner {
     pub fn add(&mut self, member: usize, reply: Reply) -> Option<SignatureCombiner> {
         let Self { plan, backend, epoch, message, .. } = *self;
         let n = plan.params().digest;
-        let accept = |public: &[Fp], coin: Vec<Fp>| {
+        let accept = |public: &[Fp], coin: &[Fp]| {
             let (root, rest) = public.split_at(n);
             let (&parameter, commitment) = rest.split_first_chunk()?;
             let hasher = Hasher { scheme: plan.scheme(), parameter, backend };
             let key = VerifyingKey::from_parts(hasher, root.into());
-            (table::commit(&hasher, epoch, &coin) == commitment).then_some((key, coin))
+            (table::commit(&hasher, epoch, coin) == commitment).then_some(key)
         };
         let lengths = [2 * n + PARAMETER_LEN, n];
-        let (key, coin) = self.replies.add((&plan, backend), (member, reply), lengths, accept)?;
-        Some(SignatureCombiner { plan, epoch, message, key, coin, replies: Replies::default() })
+        let (key, truth) = self.replies.add((&plan, backend), (member, reply), lengths, accept)?;
+        let (coin, truths, replies) = (truth.release.clone(), vec![truth], Replies::default());
+        Some(SignatureCombiner { plan, epoch, message, key, coin, truths, replies })
     }
 }
 
@@ -86,21 +90,28 @@ pub struct SignatureCombiner {
     pub key: VerifyingKey,
     /// What the members want for the second step.
     pub coin: Vec<Fp>,
+    /// The public part and the values of each step that has succeeded.
+    pub truths: Vec<Reply>,
     replies: Replies,
 }
 
 impl SignatureCombiner {
     /// Takes a member's reply, and returns the signature if one now verifies.
     pub fn add(&mut self, member: usize, reply: Reply) -> Option<Signature> {
-        let Self { plan, epoch, message, key, coin, replies } = self;
-        let (params, mut rho) = (plan.params(), None);
-        let accept = |path: &[Fp], values| {
+        let Self { plan, epoch, message, key, coin, truths, replies } = self;
+        let (params, told, mut found) = (plan.params(), reply.rho.clone(), None);
+        let accept = |path: &[Fp], values: &[Fp]| {
+            let with = |rho| {
+                Signature::from_parts(plan.scheme(), *epoch, rho, path.into(), values.into())
+                    .filter(|signature| key.verify(message, signature).is_ok())
+            };
             let find = || codeword(key, *epoch, message, &pack(coin)).ok().map(|word| word.rho);
-            let rho = rho.get_or_insert_with(find).clone()?;
-            let signature = Signature::from_parts(plan.scheme(), *epoch, rho, path.into(), values)?;
-            key.verify(message, &signature).is_ok().then_some(signature)
+            with(told.clone()).or_else(|| with(found.get_or_insert_with(find).clone()?))
         };
         let lengths = [params.height, params.chains].map(|count| count * params.digest);
-        replies.add((plan, key.hasher().backend), (member, reply), lengths, accept)
+        let (signature, truth) =
+            replies.add((plan, key.hasher().backend), (member, reply), lengths, accept)?;
+        truths.push(truth);
+        Some(signature)
     }
 }

@@ -8,7 +8,7 @@ use rand_core::CryptoRng;
 
 use crate::error::Result;
 use crate::plan::Plan;
-use crate::prss::{Keys, held};
+use crate::prss::{Keys, commitments, generation_id, held};
 use crate::quorum::contains;
 use crate::record::Record;
 use crate::setup;
@@ -21,24 +21,33 @@ pub fn deal(
     backend: Backend,
     table: &mut Table,
     rng: &mut dyn CryptoRng,
+    progress: impl FnMut(&Record),
+) -> Result<(Record, Vec<Keys>)> {
+    let all = all_keys(plan.quorum, backend, rng);
+    deal_from(plan, &all, generation_id(commitments(&all.keys).iter()), table, progress)
+}
+
+pub(crate) fn deal_from(
+    plan: &Plan,
+    all: &Keys,
+    id: [u8; 32],
+    table: &mut Table,
     mut progress: impl FnMut(&Record),
 ) -> Result<(Record, Vec<Keys>)> {
-    let (all, mut id) = (all_keys(plan.quorum, backend, rng), [0; 32]);
-    rng.fill_bytes(&mut id);
-    declassify_slice(&id, "it names the generation, in the public record");
+    let backend = all.backend;
     let publish = |values: &mut [_]| {
         declassify_slice(values, "part of the public key or of the public table");
         Ok(())
     };
-    let mut record = setup::first_record(plan, &all, id, publish)?;
+    let mut record = setup::first_record(plan, all, id, publish)?;
     for epochs in batches(plan.window(), 16) {
-        let Ok(mut opened) = table::compute(plan, &all, &record, epochs, &mut Clear);
+        let Ok(mut opened) = table::compute(plan, all, &record, epochs, &mut Clear);
         publish(&mut opened)?;
         table::append(plan, backend, &mut record, &opened, table)?;
         progress(&record);
     }
     table::finish(plan, backend, &mut record, table)?;
-    Ok((record, split(&all)))
+    Ok((record, split(all)))
 }
 
 pub(crate) fn all_keys(quorum: crate::Quorum, backend: Backend, rng: &mut dyn CryptoRng) -> Keys {

@@ -40,6 +40,21 @@ pub enum Error {
     UnknownVersion(&'static str, u8),
 
     #[doc(hidden)]
+    #[error("epoch {0} was handed over to other members")]
+    HandedOver(u32),
+    #[doc(hidden)]
+    #[error("epoch {0} stays with the members before these")]
+    NotInherited(u32),
+    #[doc(hidden)]
+    #[error("epoch {0} must wait until enough of the members before these have fenced")]
+    Unfenced(u32),
+    #[doc(hidden)]
+    #[error("epoch {0} lies too far ahead of the clock")]
+    Ahead(u32),
+    #[doc(hidden)]
+    #[error("it sits out epoch {0}, which it may have locked before it last started")]
+    Resting(u32),
+    #[doc(hidden)]
     #[error("member {0} sent a malformed message ({1})")]
     Malformed(usize, Kind),
     #[doc(hidden)]

@@ -44,4 +44,10 @@ kinds! {
     AgreeTable: "comparing a piece of the table",
     AgreeRecord: "comparing the finished key",
     Signature: "signing the finished key",
+    Offer: "the key that is handed over",
+    BridgeKey: "contributions to the keys of the bridge",
+    BridgeCommitment: "commitments to the keys of the bridge",
+    Seat: "the keys of an absent member",
+    Rows: "a piece of the old table",
+    Bridge: "opening the old masks to the new members",
 }

@@ -16,14 +16,19 @@
 //! | `session` | rounds among all members; opening a sharing, with its check |
 //! | `attempt`, `tuples`, `check` | fresh masks; the S-box on shares; mode B's check of its tuples |
 //! | `plan`, `cost`, `table` | what the members agree on; what it costs; the public table that turns masks into chains |
-//! | `setup`, `ceremony`, `dealer` | key generation and refresh, together or by a trusted dealer |
-//! | `signer`, `combiner` | signing in two steps |
+//! | `setup`, `ceremony`, `dealer` | key generation, together or by a trusted dealer; refresh; handover |
+//! | `signer`, `combiner`, `blame` | signing in two steps; naming a liar |
+//! | `shelf`, `term`, `clock` | which generations a member keeps, and which epochs it may lock |
 
 mod attempt;
+#[doc(hidden)]
+pub mod blame;
 pub mod boolean;
 #[doc(hidden)]
 pub mod ceremony;
 mod check;
+#[doc(hidden)]
+pub mod clock;
 #[doc(hidden)]
 pub mod combiner;
 #[doc(hidden)]
@@ -45,10 +50,14 @@ pub mod session;
 mod setup;
 mod shamir;
 #[doc(hidden)]
+pub mod shelf;
+#[doc(hidden)]
 pub mod signer;
 mod stream;
 #[doc(hidden)]
 pub mod table;
+#[doc(hidden)]
+pub mod term;
 #[cfg(test)]
 mod tests;
 mod tuples;

@@ -74,6 +74,11 @@ impl Plan {
         (*self.tree.epochs().start()).into()..u64::from(*self.tree.epochs().end()) + 1
     }
 
+    /// Whether the two have the same scheme, window and stride, so that a key can pass between them.
+    pub fn has_rows_like(&self, other: &Self) -> bool {
+        (self.tree, self.stride) == (other.tree, other.stride)
+    }
+
     /// Whether signing computes on shares, and so needs every member.
     pub fn walks(&self) -> bool {
         self.stride > 1

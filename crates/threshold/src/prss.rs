@@ -4,6 +4,7 @@
 //! polynomial of degree f that is 1 at 0 and 0 on S. The sum over S of g_S times the key's stream
 //! is then a sharing that each member can evaluate at its own point, and whose value no f know.
 
+use mpcith_field::ct::declassify_slice;
 use mpcith_field::{Backend, Secret};
 use mpcith_xmss::field::Fp;
 use mpcith_xmss::prf::digest;
@@ -11,7 +12,7 @@ use mpcith_xmss::vector::add_combination;
 use zeroize::Zeroizing;
 
 use crate::error::{Error, Result};
-use crate::quorum::{Quorum, contains, subsets};
+use crate::quorum::{MAX_MEMBERS, Quorum, contains, subsets};
 use crate::record::{seal, unseal};
 use crate::shamir::{basis, point};
 use crate::stream::{Streams, TILE};
@@ -30,7 +31,7 @@ pub struct Keys {
     pub(crate) backend: Backend,
     /// One for each of [`held`].
     pub(crate) keys: Secret<[u8; 32]>,
-    weights: Vec<Fp>,
+    pub(crate) weights: Vec<Fp>,
 }
 
 /// The sets whose keys a member holds.
@@ -38,10 +39,28 @@ pub(crate) fn held(quorum: Quorum, member: usize) -> impl Iterator<Item = u32> +
     subsets(quorum.n, quorum.f).filter(move |&set| !contains(set, member))
 }
 
+/// g_S at a member's point.
+pub(crate) fn weight(set: u32, member: usize) -> Fp {
+    basis((1..=MAX_MEMBERS).filter(|&root| contains(set, root)), 0, member)
+}
+
+/// What holders compare, to see that they have the same keys.
+pub(crate) fn commitments(keys: &[[u8; 32]]) -> Vec<[u8; 32]> {
+    let commitments: Vec<_> =
+        keys.iter().map(|key| digest("commitment to a key", &[key])).collect();
+    declassify_slice(&commitments, "hashes of random keys, announced to all");
+    commitments
+}
+
+/// The id of the generation that has these commitments, in the order of their sets.
+pub(crate) fn generation_id<'a>(commitments: impl Iterator<Item = &'a [u8; 32]>) -> [u8; 32] {
+    digest("generation", &commitments.map(|commitment| &commitment[..]).collect::<Vec<_>>())
+}
+
 impl Keys {
     pub(crate) fn new(quorum: Quorum, me: usize, backend: Backend, keys: Secret<[u8; 32]>) -> Self {
-        let g = |set| basis((1..=quorum.n).filter(|&member| contains(set, member)), 0, me);
-        Self { quorum, me, backend, keys, weights: held(quorum, me).map(g).collect() }
+        let weights = held(quorum, me).map(|set| weight(set, me)).collect();
+        Self { quorum, me, backend, keys, weights }
     }
 
     /// The member whose keys these are.
@@ -62,6 +81,15 @@ impl Keys {
         self.add_powers(label, 1..degree - self.quorum.f + 1, shares);
         #[cfg(test)]
         crate::tests::note_mask(self.me, label, shares);
+    }
+
+    /// One element of stream `power` of the key at that place, with no weight.
+    pub(crate) fn output(&self, key: usize, label: &Label, power: usize, element: usize) -> Fp {
+        let alone =
+            Self { me: 1, keys: self.keys[key..=key].into(), weights: vec![Fp::ONE], ..*self };
+        let mut stream = Secret::zeroed(element + 1);
+        alone.add_powers(label, power..power + 1, &mut stream);
+        stream[element]
     }
 
     /// Adds x^l g_S(x) times stream l of key S, for each of the powers l.

@@ -60,8 +60,13 @@ impl Record {
     }
 
     /// What a member signs to say that it has durably stored this generation.
-    pub(crate) fn statement(&self) -> [u8; 32] {
+    pub fn statement(&self) -> [u8; 32] {
         digest("statement", &[&Self { endorsements: vec![], ..self.clone() }.to_bytes()])
+    }
+
+    /// The length of [`Self::to_bytes`] for a sealed record with no endorsements.
+    pub(crate) fn sealed_len(plan: &Plan) -> usize {
+        1 + 4 * 32 + 4 + 2 * 8 + 2 + 4 * (PARAMETER_LEN + plan.params().digest) + 32
     }
 
     /// A versioned format with a checksum.

@@ -16,6 +16,7 @@ use crate::stream::{TILE, pack, unpack};
 pub trait Network {
     /// One round. Slot i of both lists is for member i + 1, and this member's own is left alone.
     /// Fills each of `incoming` with a message of exactly its length and of this kind, or fails.
+    /// An empty message is not sent, and slots beyond the lists are left alone.
     fn exchange(
         &mut self,
         kind: Kind,
@@ -40,13 +41,7 @@ impl Session<'_> {
         message_to: impl FnMut(usize) -> Arc<Secret>,
         len_from: impl Fn(usize) -> usize,
     ) -> Result<Vec<Arc<Secret>>> {
-        let outgoing: Vec<_> = (1..=self.quorum.n).map(message_to).collect();
-        let len = |member| if member == self.me { 0 } else { len_from(member) };
-        let mut incoming: Vec<_> = (1..=self.quorum.n).map(len).map(Secret::zeroed).collect();
-        self.network.exchange(kind, &outgoing, &mut incoming)?;
-        let mut incoming: Vec<_> = incoming.into_iter().map(Arc::new).collect();
-        incoming[self.me - 1] = outgoing[self.me - 1].clone();
-        Ok(incoming)
+        exchange(self.network, (self.me, self.quorum.n), kind, message_to, len_from)
     }
 
     /// The same message to all. Nothing stops a cheater from sending different ones.
@@ -105,29 +100,61 @@ impl Session<'_> {
         messages: &[Arc<Secret>],
         values: &mut [Fp],
     ) -> Result<()> {
-        let (n, basis): (_, Vec<_>) = (self.quorum.n, (1..=degree + 1).collect());
-        let at_zero = weights(&basis, 0);
-        let at_others: Vec<_> = (degree + 2..=n).map(|member| weights(&basis, member)).collect();
-        let mut scratch = Secret::zeroed(n * TILE.min(values.len()));
-        for (tile, values) in values.chunks_mut(TILE).enumerate() {
-            let len = values.len();
-            for ((message, shares), member) in messages.iter().zip(scratch.chunks_mut(len)).zip(1..)
-            {
-                if !unpack(self.backend, &message[4 * TILE * tile..], shares) {
-                    return Err(Error::Malformed(member, kind));
-                }
-            }
-            for (weights, shares) in at_others.iter().zip(scratch.chunks(len).skip(degree + 1)) {
-                combine(self.backend, weights, scratch.chunks(len), values);
-                let pairs = values.iter().zip(shares);
-                let difference = pairs.fold(0, |all, (x, y)| all | x.montgomery() ^ y.montgomery());
-                if declassify(difference, "every member sees all of these shares") != 0 {
-                    return Err(Error::Inconsistent(kind));
-                }
-            }
-            combine(self.backend, &at_zero, scratch.chunks(len), values);
-        }
-        declassify_slice(values, "they are opened to every member");
-        Ok(())
+        let members: Vec<_> = (1..=self.quorum.n).collect();
+        interpolate(self.backend, kind, degree, (&members, messages), values)
     }
+}
+
+/// A round of slot `me` with the first `slots` slots.
+pub(crate) fn exchange(
+    network: &mut dyn Network,
+    (me, slots): (usize, usize),
+    kind: Kind,
+    message_to: impl FnMut(usize) -> Arc<Secret>,
+    len_from: impl Fn(usize) -> usize,
+) -> Result<Vec<Arc<Secret>>> {
+    let outgoing: Vec<_> = (1..=slots).map(message_to).collect();
+    let len = |slot| if slot == me { 0 } else { len_from(slot) };
+    let mut incoming: Vec<_> = (1..=slots).map(len).map(Secret::zeroed).collect();
+    network.exchange(kind, &outgoing, &mut incoming)?;
+    let mut incoming: Vec<_> = incoming.into_iter().map(Arc::new).collect();
+    if me <= slots {
+        incoming[me - 1] = outgoing[me - 1].clone();
+    }
+    Ok(incoming)
+}
+
+/// The values at 0, if the shares of all these members lie on polynomials of that degree.
+pub(crate) fn interpolate(
+    backend: Backend,
+    kind: Kind,
+    degree: usize,
+    (members, messages): (&[usize], &[Arc<Secret>]),
+    values: &mut [Fp],
+) -> Result<()> {
+    let (basis, others) = members.split_at(degree + 1);
+    let at_zero = weights(basis, 0);
+    let at_others: Vec<_> = others.iter().map(|&member| weights(basis, member)).collect();
+    let mut scratch = Secret::zeroed(members.len() * TILE.min(values.len()));
+    for (tile, values) in values.chunks_mut(TILE).enumerate() {
+        let len = values.len();
+        for ((message, shares), &member) in
+            messages.iter().zip(scratch.chunks_mut(len)).zip(members)
+        {
+            if !unpack(backend, &message[4 * TILE * tile..], shares) {
+                return Err(Error::Malformed(member, kind));
+            }
+        }
+        for (weights, shares) in at_others.iter().zip(scratch.chunks(len).skip(degree + 1)) {
+            combine(backend, weights, scratch.chunks(len), values);
+            let pairs = values.iter().zip(shares);
+            let difference = pairs.fold(0, |all, (x, y)| all | x.montgomery() ^ y.montgomery());
+            if declassify(difference, "every member sees all of these shares") != 0 {
+                return Err(Error::Inconsistent(kind));
+            }
+        }
+        combine(backend, &at_zero, scratch.chunks(len), values);
+    }
+    declassify_slice(values, "they are opened to every member");
+    Ok(())
 }

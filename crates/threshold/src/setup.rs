@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use mpcith_field::Secret;
-use mpcith_field::ct::declassify_slice;
 use mpcith_xmss::PARAMETER_LEN;
 use mpcith_xmss::field::Fp;
 use mpcith_xmss::prf::digest;
@@ -11,7 +10,7 @@ use rand_core::CryptoRng;
 
 use crate::error::{Error, Result};
 use crate::plan::Plan;
-use crate::prss::{Keys, held};
+use crate::prss::{Keys, commitments, generation_id, held};
 use crate::quorum::contains;
 use crate::record::Record;
 use crate::session::{Kind, Session};
@@ -48,20 +47,17 @@ pub(crate) fn keys(
         }
     }
 
-    let commitments: Vec<_> =
-        keys.iter().map(|key| digest("commitment to a key", &[key])).collect();
-    declassify_slice(&commitments, "hashes of random keys, announced to all");
-    let announced = session.announce(Kind::Commitment, commitments.as_flattened())?;
+    let announced = session.announce(Kind::Commitment, commitments(&keys).as_flattened())?;
     let mut agreed = std::collections::BTreeMap::new();
     // This member's own go first, so that an error names one who differs from it.
     for member in [me].into_iter().chain(1..=quorum.n) {
-        for (set, commitment) in held(quorum, member).zip(announced[member - 1].chunks(32)) {
+        for (set, commitment) in held(quorum, member).zip(announced[member - 1].as_chunks().0) {
             if *agreed.entry(set).or_insert(commitment) != commitment {
                 return Err(Error::Disagreement(member, Kind::Commitment));
             }
         }
     }
-    let id = digest("generation", &agreed.into_values().collect::<Vec<_>>());
+    let id = generation_id(agreed.into_values());
     session.agree(Kind::AgreeKeys, &id)?;
     Ok((Keys::new(quorum, me, session.backend, keys), id))
 }

@@ -10,19 +10,19 @@
 
 use mpcith_field::Secret;
 use mpcith_field::ct::declassify_slice;
-use mpcith_xmss::VerifyingKey;
 use mpcith_xmss::chain::{sboxes_per_step, walk};
 use mpcith_xmss::encode::{Codeword, Encoder};
 use mpcith_xmss::field::Fp;
 use mpcith_xmss::prf::{digest, expand_many};
-use mpcith_xmss::vector;
+use mpcith_xmss::signature::Verifier;
+use mpcith_xmss::{Signature, VerifyingKey, vector};
 use rand_core::CryptoRng;
 
 use crate::attempt::Attempt;
 use crate::error::{Error, Result};
 use crate::locks::{Locks, claim, require};
 use crate::plan::Plan;
-use crate::prss::Keys;
+use crate::prss::{Keys, Label};
 use crate::record::Record;
 use crate::session::{Network, Session};
 use crate::stream::pack;
@@ -50,6 +50,22 @@ pub struct Reply {
     pub public: Vec<Fp>,
     /// The release of the coin, or else of the chain values.
     pub release: Vec<Fp>,
+    /// Names the polynomials that honest releases lie on, which differ between generations. It is
+    /// zero in a frame that is not signed.
+    pub sharing: [u8; 32],
+    /// In a signed reply to the second step. It spares the client the search for a codeword.
+    pub rho: Vec<Fp>,
+}
+
+/// A client's question about one element of a release. It shows that the signature is public.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Audit {
+    /// The epoch's coin.
+    pub coin: Vec<Fp>,
+    /// The signature's chain values.
+    pub values: Vec<Fp>,
+    /// An index into the coin and then the values.
+    pub element: u16,
 }
 
 /// Links to all other members, and randomness.
@@ -95,11 +111,8 @@ impl Signer {
         claim(locks, epoch, message)?;
         let public =
             [&self.record.root, &self.record.parameter[..], &row[self.layout.commitment()]];
-        let coin = secrets[self.layout.coin()].into();
-        Ok(Reply {
-            public: public.concat(),
-            release: self.release(epoch, message, &[b"coin"], coin),
-        })
+        let sharing = self.sharing(epoch, message, None);
+        Ok(self.release(public.concat(), sharing, secrets[self.layout.coin()].into()))
     }
 
     /// The second step. It calls `peers` only if the stride leaves chain positions to compute.
@@ -111,14 +124,9 @@ impl Signer {
         peers: impl FnOnce() -> Result<Peers<'a>>,
     ) -> Result<Reply> {
         let (row, secrets) = self.read(epoch)?;
-        require(locks, epoch, message)?;
+        let Codeword { rho, digits } = self.codeword(locks, (epoch, message), coin, &row)?;
         let (hasher, params, layout) = (self.public.hasher(), self.plan.params(), self.layout);
         let n = params.digest;
-        if coin.len() != n || table::commit(hasher, epoch, coin) != row[layout.commitment()] {
-            return Err(Error::WrongCoin(epoch));
-        }
-        let coin = pack(coin);
-        let digits = codeword(&self.public, epoch, message, &coin)?.digits;
 
         let spans: Vec<_> = digits.iter().map(|&digit| layout.stored_below(digit)..digit).collect();
         let mut values = Secret::zeroed(params.chains * n);
@@ -142,8 +150,68 @@ impl Signer {
             let mut tuples = Tuples::generate(attempt, steps * sboxes_per_step(hasher.scheme))?;
             walk(hasher, epoch, &mut values, &spans, &mut tuples)?;
         }
-        let release = self.release(epoch, message, &[b"values", &coin, &walk_id], values);
-        Ok(Reply { public: self.plan.tree.path(epoch, &*self.table)?, release })
+        let sharing = self.sharing(epoch, message, Some((coin, &walk_id)));
+        Ok(Reply {
+            rho,
+            ..self.release(self.plan.tree.path(epoch, &*self.table)?, sharing, values)
+        })
+    }
+
+    /// For each key, the q − f outputs behind one element of a release, from which anybody can work
+    /// out what every member should have sent. The value that they share is public by now.
+    ///
+    /// The chain's position comes from the coin, never from the caller: any other is still secret.
+    pub fn audit(
+        &self,
+        locks: &dyn Locks,
+        (epoch, message): (u32, &[u8; 32]),
+        Audit { coin, values, element }: &Audit,
+    ) -> Result<Reply> {
+        let (row, _) = self.read(epoch)?;
+        let Codeword { rho, digits } = self.codeword(locks, (epoch, message), coin, &row)?;
+        let path = self.plan.tree.path(epoch, &*self.table)?;
+        Signature::from_parts(self.plan.scheme(), epoch, rho, path, values.clone())
+            .filter(|signature| self.public.verify(message, signature).is_ok())
+            .ok_or(Error::BadShares)?;
+
+        let (params, element) = (self.plan.params(), usize::from(*element));
+        let (step, element, mask) = match element.checked_sub(params.digest) {
+            None => (None, element, Some(self.layout.coin().start + element)),
+            Some(element) if element < values.len() && !self.plan.walks() => {
+                let stored = Some(digits[element / params.digest]).filter(|&x| x < params.base - 1);
+                let mask = stored.map(|digit| self.layout.position(digit).start + element);
+                (Some((&coin[..], &[0; 32])), element, mask)
+            }
+            Some(_) => return Err(Error::State("that element cannot be audited".into())),
+        };
+        let masks = table::label_of_masks(&self.record, epoch.into());
+        let (sharing, quorum, mut release) =
+            (self.sharing(epoch, message, step), self.plan.quorum, vec![]);
+        for key in 0..self.keys.keys.len() {
+            release.push(mask.map_or(Fp::ZERO, |mask| self.keys.output(key, &masks, 0, mask)));
+            let powers = 1..quorum.q - quorum.f;
+            release.extend(powers.map(|power| self.keys.output(key, &sharing, power, element)));
+        }
+        declassify_slice(&release, "they make up a value that the signature has published");
+        Ok(Reply { public: vec![], release, sharing, rho: vec![] })
+    }
+
+    /// Where the message leads, if the epoch is locked to it and this is the coin of its row.
+    fn codeword(
+        &self,
+        locks: &dyn Locks,
+        (epoch, message): (u32, &[u8; 32]),
+        coin: &[Fp],
+        row: &[Fp],
+    ) -> Result<Codeword> {
+        require(locks, epoch, message)?;
+        let commitment = &row[self.layout.commitment()];
+        if coin.len() != commitment.len()
+            || table::commit(self.public.hasher(), epoch, coin) != commitment
+        {
+            return Err(Error::WrongCoin(epoch));
+        }
+        codeword(&self.public, epoch, message, &pack(coin))
     }
 
     /// An epoch's row, and shares of its secrets, laid out as the masks are.
@@ -162,16 +230,18 @@ impl Signer {
         Ok((row, secrets))
     }
 
-    fn release(
-        &self,
-        epoch: u32,
-        message: &[u8; 32],
-        step: &[&[u8]],
-        mut shares: Secret<Fp>,
-    ) -> Vec<Fp> {
-        let tag = [&self.record.id[..], &epoch.to_le_bytes(), message, &digest("step", step)];
-        self.keys.add_zero(&digest("release", &tag), self.plan.quorum.q - 1, &mut shares);
+    /// The label of a release's mask. The second step's depends on the coin and on its walk.
+    fn sharing(&self, epoch: u32, message: &[u8; 32], second: Option<(&[Fp], &[u8; 32])>) -> Label {
+        let step = match second {
+            None => digest("step", &[b"coin"]),
+            Some((coin, walk)) => digest("step", &[b"values", &pack(coin), walk]),
+        };
+        digest("release", &[&self.record.id, &epoch.to_le_bytes(), message, &step])
+    }
+
+    fn release(&self, public: Vec<Fp>, sharing: Label, mut shares: Secret<Fp>) -> Reply {
+        self.keys.add_zero(&sharing, self.plan.quorum.q - 1, &mut shares);
         declassify_slice(&shares, "a release says nothing unless a quorum has locked the message");
-        shares.to_vec()
+        Reply { public, release: shares.to_vec(), sharing, rho: vec![] }
     }
 }

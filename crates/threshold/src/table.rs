@@ -24,7 +24,7 @@ use mpcith_xmss::vector;
 
 use crate::error::{Error, Result};
 use crate::plan::Plan;
-use crate::prss::Keys;
+use crate::prss::{Keys, Label};
 use crate::record::Record;
 use crate::stream::absorb;
 
@@ -32,7 +32,7 @@ use crate::stream::absorb;
 pub type Table = dyn Storage<Error = Error> + Send + Sync;
 
 /// Elements read at once when a whole table is hashed or copied.
-const PIECE: u64 = 1 << 16;
+pub(crate) const PIECE: u64 = 1 << 16;
 
 /// The places in one generation's table, in elements.
 #[derive(Clone, Copy)]
@@ -46,6 +46,11 @@ pub(crate) struct Layout {
 }
 
 impl Plan {
+    /// Where the tree's lowest level lies.
+    pub(crate) fn leaves(&self) -> Range<u64> {
+        0..self.tree.position(1, self.window().start / 2)
+    }
+
     pub(crate) fn layout(&self, generation: u32, floor: u64) -> Layout {
         let (n, across) = (self.params().digest, self.params().digest * self.params().chains);
         Layout { plan: *self, refreshed: generation > 0, floor, n, across }
@@ -115,8 +120,26 @@ impl Layout {
 
     /// Shares of an epoch's masks. They are the same in every attempt, and so are the offsets.
     pub(crate) fn masks(&self, keys: &Keys, record: &Record, epoch: u64) -> Secret<Fp> {
-        keys.random(&digest("masks", &[&record.id, &epoch.to_le_bytes()]), self.masks_len())
+        keys.random(&label_of_masks(record, epoch), self.masks_len())
     }
+
+    /// [`Self::masks`] of one epoch after another.
+    pub(crate) fn masks_of_all(
+        &self,
+        keys: &Keys,
+        record: &Record,
+        epochs: Range<u64>,
+    ) -> Secret<Fp> {
+        let mut all = Secret::zeroed((epochs.end - epochs.start) as usize * self.masks_len());
+        for (masks, epoch) in all.chunks_mut(self.masks_len()).zip(epochs) {
+            masks.copy_from_slice(&self.masks(keys, record, epoch));
+        }
+        all
+    }
+}
+
+pub(crate) fn label_of_masks(record: &Record, epoch: u64) -> Label {
+    digest("masks", &[&record.id, &epoch.to_le_bytes()])
 }
 
 /// Consecutive ranges of at most `size`.

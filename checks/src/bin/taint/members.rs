@@ -8,6 +8,7 @@ use mpcith_threshold::ceremony::Vault;
 use mpcith_threshold::prss::Keys;
 use mpcith_threshold::record::{Endorsement, Record};
 use mpcith_threshold::session::{Kind, Network};
+use mpcith_threshold::shelf::Shelf;
 use mpcith_threshold::table::Table;
 use mpcith_threshold::{Error, Locks};
 use mpcith_xmss::field::Fp;
@@ -93,16 +94,8 @@ impl Member {
 }
 
 impl Vault for Member {
-    fn current(&self) -> Result<Option<Record>> {
-        Ok(self.current.clone())
-    }
-
-    fn pending(&self) -> Result<Option<Record>> {
-        Ok(None)
-    }
-
-    fn sealed(&self) -> Result<Vec<Record>> {
-        Ok(vec![])
+    fn shelf(&self) -> Result<Shelf> {
+        Ok(Shelf { current: self.current.clone(), ..Shelf::default() })
     }
 
     fn keys(&self, record: &Record) -> Result<Keys> {

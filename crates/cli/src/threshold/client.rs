@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use mpcith_node::wire::Status;
-use mpcith_node::{Answer, Client, Home, Member, Survey};
+use mpcith_node::wire::{Duty, Status};
+use mpcith_node::{Answer, Client, Findings, Home, Member, Survey};
 use mpcith_xmss::Scheme;
 use serde::Serialize;
 
@@ -41,6 +41,17 @@ pub struct SignArgs {
     /// How long to wait for the members
     #[arg(long, value_name = "SECONDS", default_value_t = 30)]
     timeout: u32,
+    /// How long to wait, after the signature, for the replies that it did not need
+    #[arg(long, value_name = "MILLISECONDS", default_value_t = 250)]
+    grace: u32,
+}
+
+#[derive(Serialize)]
+struct Outcome {
+    #[serde(flatten)]
+    signed: Signed,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    liars: Vec<String>,
 }
 
 pub fn sign(args: &SignArgs, cx: &Context) -> Result<()> {
@@ -52,11 +63,20 @@ pub fn sign(args: &SignArgs, cx: &Context) -> Result<()> {
     let output = args.sig.as_ref().map(|path| Destination::named(path, rules)).transpose()?;
     let (home, message) = (args.directory.home()?, files::read_start(&args.msg, MESSAGE_LEN + 1)?);
     let message = message_from(&message).map_err(|error| error.about(&args.msg))?;
-    let (key, signature) = connect(&home, args.timeout, cx)?.sign(args.epoch, &message)?;
+    let client = connect(&home, args.timeout, cx)?;
+    let (key, signature, inquiry) =
+        client.try_sign(args.epoch, &message).map_err(mpcith_node::Error::from)?;
     if let Some(output) = output {
         output.write(&signature.to_bytes())?;
     }
-    if args.json { cx.out.json(&Signed::new(&key, &message, &signature)) } else { Ok(()) }
+    let Findings { liars, stale, silent } =
+        client.inquire(inquiry, Duration::from_millis(args.grace.into()));
+    liars.iter().for_each(|name| cx.out.warn(format_args!("{name} has sent a wrong reply")));
+    stale.iter().for_each(|name| cx.out.warn(format_args!("{name} holds another generation")));
+    silent.iter().for_each(|name| cx.out.note(format_args!("{name} has not replied")));
+    let liars = liars.iter().map(ToString::to_string).collect();
+    let outcome = Outcome { signed: Signed::new(&key, &message, &signature), liars };
+    if args.json { cx.out.json(&outcome) } else { Ok(()) }
 }
 
 /// Whether a file may be a bare signature of any threshold scheme.
@@ -94,6 +114,7 @@ struct MemberReport {
     answer_ms: Option<u128>,
     can_write: Option<bool>,
     table_intact: Option<bool>,
+    duty: Option<&'static str>,
     key: Option<KeyReport>,
 }
 
@@ -111,7 +132,7 @@ pub fn status(args: &StatusArgs, cx: &Context) -> Result<()> {
     let (cluster, survey) = (home.cluster()?, connect(&home, args.timeout, cx)?.survey());
     let Survey { members: answers, ready, can_sign, warnings } = survey;
     let describe = |Status { generation, dealt, next, public_key }: Status| {
-        let epochs_left = cluster.plan.window().end.saturating_sub(next);
+        let epochs_left = cluster.epochs_left(next);
         KeyReport { pk: hex::encode(public_key), generation, dealt, next_epoch: next, epochs_left }
     };
     let report = |(member, answer): (&Member, std::result::Result<Answer, mpcith_node::Error>)| {
@@ -123,6 +144,12 @@ pub fn status(args: &StatusArgs, cx: &Context) -> Result<()> {
             answer_ms: answer.as_ref().ok().map(|answer| answer.time.as_millis()),
             can_write: health.map(|health| health.can_write),
             table_intact: health.map(|health| health.table_intact),
+            duty: health.map(|health| match health.duty {
+                Duty::Signing => "signing",
+                Duty::Resting => "resting",
+                Duty::Waiting => "waiting",
+                Duty::Fenced => "fenced",
+            }),
             key: answer.ok().map(|answer| describe(answer.status)),
         }
     };

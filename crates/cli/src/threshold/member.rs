@@ -2,14 +2,14 @@
 
 use std::time::Duration;
 
-use mpcith_node::{Ceremony, Node, Server};
+use mpcith_node::{Ceremony, Home, Node, Server, Task};
 
 use super::{Directory, Log};
 use crate::Context;
 use crate::error::{Error, Result};
 
 #[derive(clap::Args)]
-struct Process {
+pub struct Process {
     #[command(flatten)]
     directory: Directory,
     #[command(flatten)]
@@ -20,7 +20,13 @@ struct Process {
 }
 
 impl Process {
-    fn start(&self, cx: &Context) -> Result<Node> {
+    /// Starts the log, and opens the store.
+    pub fn start(&self, cx: &Context) -> Result<Node> {
+        Ok(self.start_beside(cx)?.into_node(cx.backend)?)
+    }
+
+    /// Starts the log, and leaves the store to whoever has it.
+    pub fn start_beside(&self, cx: &Context) -> Result<Home> {
         self.log.start(cx);
         if self.follow_parent {
             std::thread::spawn(|| {
@@ -28,7 +34,7 @@ impl Process {
                 std::process::exit(2)
             });
         }
-        self.directory.node(cx)
+        self.directory.home()
     }
 }
 
@@ -45,12 +51,14 @@ pub struct CeremonyArgs {
 }
 
 impl CeremonyArgs {
-    fn run(&self, refresh: bool, from: Option<u32>, keep_locks: bool, cx: &Context) -> Result<()> {
+    fn run(&self, task: Task, from: Option<u32>, keep_locks: bool, cx: &Context) -> Result<()> {
         let (mut node, wait) = (self.process.start(cx)?, Duration::from_secs(self.wait.into()));
-        let ceremony = Ceremony { refresh, from, keep_locks, restart: self.restart, wait };
+        let ceremony = Ceremony { task, from, keep_locks, restart: self.restart, wait };
         ceremony.run(&mut node, Default::default()).map_err(|error| match node.can_resume() {
             true => Error::new(format_args!("{error}; to resume, all members run this again")),
-            false if refresh => Error::new(format_args!("{error}; the refresh is not finished")),
+            false if task == Task::Refresh => {
+                Error::new(format_args!("{error}; the refresh is not finished"))
+            }
             false => error.into(),
         })?;
         describe_key(&node, cx)
@@ -58,7 +66,7 @@ impl CeremonyArgs {
 }
 
 pub fn generate(args: &CeremonyArgs, cx: &Context) -> Result<()> {
-    args.run(false, None, false, cx)
+    args.run(Task::Generate, None, false, cx)
 }
 
 #[derive(clap::Args)]
@@ -75,7 +83,7 @@ pub struct RefreshArgs {
 }
 
 pub fn refresh(args: &RefreshArgs, cx: &Context) -> Result<()> {
-    args.ceremony.run(true, args.from, args.keep_locks, cx)
+    args.ceremony.run(Task::Refresh, args.from, args.keep_locks, cx)
 }
 
 pub fn describe_key(node: &Node, cx: &Context) -> Result<()> {

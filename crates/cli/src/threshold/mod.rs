@@ -3,6 +3,7 @@
 mod client;
 mod demo;
 mod gateway;
+mod handover;
 mod member;
 mod setup;
 mod verify;
@@ -47,6 +48,10 @@ pub enum Command {
     Gateway(gateway::Args),
     /// Replace every member's shares, keeping the public key
     Refresh(member::RefreshArgs),
+    /// Pass the key to other members: old and new members all run this
+    Handover(handover::Args),
+    /// As an old member, give up the coming epochs to the new members, for good
+    Fence(handover::FenceArgs),
     /// Show whether the members can sign a new epoch, and what needs attention
     Status(client::StatusArgs),
     /// Verify an XMSS signature, given as bare bytes or as the JSON of `sign --json`
@@ -66,6 +71,8 @@ pub fn run(command: &Command, cx: &Context) -> Result<()> {
         Command::Sign(args) => client::sign(args, cx),
         Command::Gateway(args) => gateway::run(args, cx),
         Command::Refresh(args) => member::refresh(args, cx),
+        Command::Handover(args) => handover::run(args, cx),
+        Command::Fence(args) => handover::fence(args, cx),
         Command::Status(args) => client::status(args, cx),
         Command::Verify(args) => verify::run(args, cx),
         Command::Demo(args) => demo::run(args, cx),

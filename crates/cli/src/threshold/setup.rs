@@ -43,9 +43,14 @@ pub struct ApproveArgs {
 
 pub fn approve(args: &ApproveArgs, cx: &Context) -> Result<()> {
     let home = args.directory.home()?;
+    let clock_before = home.cluster().ok().map(|cluster| cluster.clock);
     let cluster = home.approve(&args.definition, args.fingerprint.as_deref())?;
     describe_cluster(&cluster, cx);
-    cx.out.status(match cluster.number_of(home.identity.public_key()) {
+    let me = cluster.number_of(home.identity.public_key());
+    if me.is_some() && clock_before.is_some_and(|before| before != cluster.clock) {
+        cx.out.warn("the clock has changed: restart this member, and destroy its earlier backups");
+    }
+    cx.out.status(match me {
         Some(member) => format!("approved as member {member}"),
         None => "approved as a client: this identity is not among the members".into(),
     });
@@ -63,6 +68,14 @@ pub fn describe_cluster(cluster: &Cluster, cx: &Context) {
         quorum.members(),
         quorum.corrupt(),
     ));
+    if let Some(clock) = cluster.clock {
+        let now = std::time::UNIX_EPOCH.elapsed().unwrap_or_default();
+        cx.out.status(format_args!("by its clock, this is epoch {}", clock.epoch(now, 0)));
+    }
+    if let Some(before) = &cluster.predecessor {
+        let (count, from) = (before.members.len(), before.handover.from);
+        cx.out.status(format_args!("it takes over from {count} members, at epoch {from} or later"));
+    }
     if scheme.is_insecure() {
         cx.out.warn(format_args!("anyone can forge {scheme} signatures; it is for tests"));
     }

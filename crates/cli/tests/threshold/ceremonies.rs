@@ -3,7 +3,7 @@
 use std::fs;
 
 use crate::epochs::lock;
-use crate::harness::{Cluster, assert_fails};
+use crate::harness::{Cluster, assert_fails, copy};
 
 #[test]
 fn key_generation_stops_when_a_member_is_killed_and_then_resumes() {
@@ -61,10 +61,7 @@ fn the_papers_five_members_sign_with_nothing_stored_if_all_are_there() {
 fn a_refresh_keeps_the_key_and_shuts_out_an_old_backup() {
     let cluster = Cluster::dealt("8", "");
     let (backup, live) = (cluster.local.path("backup"), cluster.local.member(4));
-    fs::create_dir(&backup).unwrap();
-    for file in live.read_dir().unwrap().map(Result::unwrap) {
-        fs::copy(file.path(), backup.join(file.file_name())).unwrap();
-    }
+    copy(&live, &backup);
     let servers: Vec<_> = (1..=3).map(|member| cluster.serve(member)).collect();
     cluster.sign(2, 1).unwrap();
     drop(servers);
@@ -81,6 +78,11 @@ fn a_refresh_keeps_the_key_and_shuts_out_an_old_backup() {
     fs::rename(&backup, &live).unwrap();
     servers.push(cluster.serve(4));
     assert_fails(cluster.sign(4, 1), "no 3 of the 3 replies fit together");
+    // It is honest, and is not called a liar.
+    servers.push(cluster.serve(3));
+    let sign = "sign --dir client --epoch 4 --msg 1.msg --sig 1.sig --timeout 120 --grace 120000";
+    let log = crate::harness::command(&cluster.local.path(""), sign).output().unwrap().stderr;
+    assert_eq!(String::from_utf8(log).unwrap(), "warning: node4 holds another generation\n");
 }
 
 #[test]

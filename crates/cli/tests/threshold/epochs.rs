@@ -19,6 +19,8 @@ fn of_concurrent_requests_at_most_one_message_is_ever_signed() {
     let (_servers, barrier) = (cluster.serve_all(), std::sync::Barrier::new(4));
     let home = Home::open(&cluster.local.client()).unwrap();
     let client = || Client::new(&home, Default::default(), Default::default(), PATIENCE).unwrap();
+    // One epoch is decided beforehand, since every race may end in a tie.
+    (1..=3).for_each(|member| drop(cluster.ask(member, &lock(1, 0)).unwrap()));
     // Two clients want one message and two another, and each gets to a different member first.
     let race = |member: usize| {
         let (client, byte) = (client(), member as u8 % 2);

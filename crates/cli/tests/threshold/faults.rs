@@ -3,45 +3,43 @@
 use std::net::{TcpListener, TcpStream};
 
 use mpcith_node::wire::Frame;
-use mpcith_node::{Client, Home};
 use mpcith_xmss::field::Fp;
+use serde_json::{Value, json};
 
 use crate::epochs::lock;
-use crate::harness::{Cluster, PATIENCE, assert_fails};
+use crate::gateway::{Gateway, request};
+use crate::harness::{Cluster, assert_fails};
 
-/// The test stands in front of member 1, which listens elsewhere, and alters its answers.
+/// Member 1 lies in the first step of epoch 0, and in the second step of epoch 1.
 #[test]
-fn three_members_sign_while_the_fourth_lies() {
-    let cluster = Cluster::dealt("1", "");
-    let front = TcpListener::bind(cluster.address(1)).unwrap();
-    cluster.edit("node1/node.toml", |text| format!("listen = '127.0.0.1:0'\n{text}"));
-    let mut real = cluster.start(1, "serve");
-    let behind = real.wait_for("listening")["address"].take();
-    let home = Home::open(&cluster.local.client()).unwrap();
-    let client = Client::new(&home, Default::default(), Default::default(), PATIENCE).unwrap();
-    cluster.edit("client/cluster.toml", |text| {
-        text.replace(&cluster.address(1), behind.as_str().unwrap())
-    });
-
-    let liar = || {
-        let (mut caller, mut count) = (cluster.answer(1, &front), 0);
-        while let Ok(request) = cluster.runtime.block_on(caller.receive()) {
-            let Ok(Frame::Reply(mut reply)) = cluster.ask(1, &request) else { panic!("no reply") };
-            count += 1;
-            // Its second answer is true, so that it gets to lie in the second step too.
-            reply.release[0] += Fp::new(u32::from(count != 2));
-            let _ = cluster.runtime.block_on(caller.send(&Frame::Reply(reply)));
+fn three_members_sign_while_the_fourth_lies_and_it_is_named() {
+    let cluster = Cluster::dealt("3", "");
+    let mut servers: Vec<_> = (1..=3).map(|member| cluster.serve(member)).collect();
+    let lie = |request: &Frame, answer: &mut Frame| {
+        if let (Frame::For { request, .. }, Frame::Testimony(reply, _)) = (request, answer)
+            && matches!(**request, Frame::Lock { epoch: 0, .. } | Frame::Sign { epoch: 1, .. })
+        {
+            reply.release[0] += Fp::ONE;
         }
     };
-    let _honest = [2, 3].map(|member| cluster.serve(member));
-    std::thread::scope(|scope| {
-        let client = client;
-        scope.spawn(liar);
-        for _step in [1, 2] {
-            assert_fails(client.sign(0, &[1; 32]), "no 3 of the 3 replies fit together");
+    cluster.behind_proxy((1, "client"), lie, || {
+        for epoch in [0, 1] {
+            assert_fails(cluster.sign(epoch, 1), "no 3 of the 3 replies fit together");
         }
-        let _third = cluster.serve(4);
-        client.sign(0, &[1; 32]).unwrap();
+        servers.push(cluster.serve(4));
+        let liars = [0, 1, 2].map(|epoch| {
+            let options = "--msg 1.msg --json --timeout 120 --grace 120000";
+            let json =
+                cluster.run(&format!("sign --dir client --epoch {epoch} {options}")).unwrap();
+            serde_json::from_str::<Value>(&json).unwrap()["liars"].take()
+        });
+        assert_eq!(liars, [json!(["node1"]), json!(["node1"]), Value::Null]);
+
+        let mut gateway = Gateway::start(&cluster, "client");
+        assert_eq!(gateway.sign(request(0, 1)).0, 200);
+        assert_eq!(gateway.process.wait_for("a member has sent a wrong reply")["member"], "node1");
+        let (_, page) = gateway.get("GET /metrics HTTP/1.1\r\nAuthorization: Bearer sesame", b"");
+        assert!(page.contains(r#"member="node1"} 1"#), "{page}");
     });
 }
 

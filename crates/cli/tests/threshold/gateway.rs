@@ -8,38 +8,43 @@ use serde_json::{Value, json};
 
 use crate::harness::{Cluster, Process, assert_fails};
 
-struct Gateway {
-    _process: Process,
+pub struct Gateway {
+    pub process: Process,
     address: String,
 }
 
 impl Gateway {
-    fn start(cluster: &Cluster, directories: &str) -> Self {
+    pub fn start(cluster: &Cluster, directories: &str) -> Self {
         fs::write(cluster.local.path("token"), "\u{feff}sesame\r\n").unwrap();
         let options = "--listen 127.0.0.1:0 --token-file token --timeout 120";
         let mut process = cluster.spawn(&format!("gateway --dir {directories} {options}"));
         let address = process.wait_for("ready")["address"].as_str().unwrap().into();
-        Self { _process: process, address }
+        Self { process, address }
     }
 
-    fn ask(&self, head: &str, body: &[u8]) -> (u16, Value) {
+    pub fn get(&self, head: &str, body: &[u8]) -> (u16, String) {
         let (mut socket, mut page) = (TcpStream::connect(&self.address).unwrap(), String::new());
         let len = body.len();
         let head = format!("{head}\r\nConnection: close\r\nContent-Length: {len}\r\n\r\n");
         socket.write_all(&[head.as_bytes(), body].concat()).unwrap();
         socket.read_to_string(&mut page).unwrap();
         let (head, body) = page.split_once("\r\n\r\n").unwrap();
-        (head[9..12].parse().unwrap(), serde_json::from_str(body).unwrap())
+        (head[9..12].parse().unwrap(), body.into())
     }
 
-    fn sign(&self, body: Value) -> (u16, Value) {
+    fn ask(&self, head: &str, body: &[u8]) -> (u16, Value) {
+        let (status, body) = self.get(head, body);
+        (status, serde_json::from_str(&body).unwrap())
+    }
+
+    pub fn sign(&self, body: Value) -> (u16, Value) {
         self.ask(&format!("{POST}\r\nAuthorization: Bearer sesame"), body.to_string().as_bytes())
     }
 }
 
 const POST: &str = "POST /v1/sign HTTP/1.1";
 
-fn request(epoch: u32, byte: u8) -> Value {
+pub fn request(epoch: u32, byte: u8) -> Value {
     json!({ "epoch": epoch, "msg": hex::encode([byte; 32]) })
 }
 
@@ -48,6 +53,9 @@ fn each_outcome_has_its_status() {
     let cluster = Cluster::dealt("3", "");
     let (mut servers, gateway) = (cluster.serve_all(), Gateway::start(&cluster, "client"));
     assert_eq!(gateway.ask("GET /healthz HTTP/1.1", b"").0, 200);
+    let others =
+        ["/metrics", "/v1/sign", "/"].map(|x| gateway.ask(&format!("GET {x} HTTP/1.1"), b"").0);
+    assert_eq!(others, [401, 405, 404]);
     for header in ["X: y", "Authorization: Bearer sesam", "Authorization: Basic sesame"] {
         let body = request(0, 2).to_string();
         assert_eq!(gateway.ask(&format!("{POST}\r\n{header}"), body.as_bytes()).0, 401);
@@ -55,6 +63,8 @@ fn each_outcome_has_its_status() {
     let msg = hex::encode([2; 32]);
     for body in [
         json!("text"),
+        json!([null, 0, msg]),
+        json!({ "epoch": 0, "msg": msg, "pk": "00".repeat(2048) }),
         json!({ "epoch": 0 }),
         json!({ "epoch": -1, "msg": msg }),
         json!({ "epoch": 0, "msg": msg[2..] }),

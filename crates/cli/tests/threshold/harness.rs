@@ -1,9 +1,11 @@
 //! Starting members, and talking to them as a client does.
 
 use std::io::{BufRead, BufReader, Lines};
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::path::Path;
 use std::process::{Child, ChildStderr, Command, Output, Stdio};
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use mpcith_node::net::{Connection, Endpoint, Runtime};
@@ -34,6 +36,15 @@ pub fn outcome(output: Output) -> Result<String, String> {
 pub fn assert_fails<T: std::fmt::Debug>(result: Result<T, impl ToString>, cause: &str) {
     let error = result.unwrap_err().to_string();
     assert!(error.contains(cause), "{error}");
+}
+
+/// Replaces a directory of files by a copy of another.
+pub fn copy(from: &Path, to: &Path) {
+    let _ = std::fs::remove_dir_all(to);
+    std::fs::create_dir(to).unwrap();
+    for file in from.read_dir().unwrap().map(Result::unwrap) {
+        std::fs::copy(file.path(), to.join(file.file_name())).unwrap();
+    }
 }
 
 /// A member's process. Dropping it is `kill -9`.
@@ -108,9 +119,14 @@ impl Cluster {
 
     /// Four members with a dealer's `lean-prod` key.
     pub fn dealt(window: &str, settings: &str) -> Self {
-        let cluster = Self::new(4, "lean-prod", window, settings);
+        Self::dealt_to(4, "lean-prod", window, settings)
+    }
+
+    pub fn dealt_to(members: usize, scheme: &str, window: &str, settings: &str) -> Self {
+        let cluster = Self::new(members, scheme, window, settings);
         cluster.run("deal cluster.toml --out dealt").unwrap();
-        (1..=4).for_each(|m| drop(cluster.run(&format!("import --dir node{m} dealt")).unwrap()));
+        (1..=members)
+            .for_each(|m| drop(cluster.run(&format!("import --dir node{m} dealt")).unwrap()));
         cluster
     }
 
@@ -183,6 +199,50 @@ impl Cluster {
             .block_on(async { endpoint.answer(socket.try_into().unwrap()).await })
             .unwrap()
             .2
+    }
+
+    /// Runs `work` while the client in that directory reaches a member only through the test, which
+    /// has that member's identity and may alter each answer.
+    pub fn behind_proxy<T>(
+        &self,
+        (member, client): (usize, &str),
+        alter: fn(&Frame, &mut Frame),
+        work: impl FnOnce() -> T,
+    ) -> T {
+        let (onward, path) = (self.endpoint(client), |name: &str| self.local.path(name));
+        let [home, caller] =
+            [&format!("node{member}"), client].map(|x| Home::open(&path(x)).unwrap());
+        let (definition, callers) = (home.cluster().unwrap(), [caller.identity.public_key()]);
+        let endpoint =
+            Endpoint::new(&home.identity, &definition, callers, Arc::default(), PATIENCE);
+        let front = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
+        let (real, address) = (self.address(member), front.local_addr().unwrap());
+        self.edit(&format!("{client}/cluster.toml"), |x| x.replace(&real, &address.to_string()));
+
+        let (runtime, is_done) = (&self.runtime, AtomicBool::new(false));
+        let pass_on = |socket: std::net::TcpStream| {
+            let (endpoint, onward) = (endpoint.clone(), onward.clone());
+            socket.set_nonblocking(true).unwrap();
+            runtime.spawn(async move {
+                let (_, _, mut caller) = endpoint.answer(socket.try_into().unwrap()).await?;
+                let mut real = onward.call(member, None).await?;
+                while let Ok(request) = caller.receive().await {
+                    let mut answer = real.ask(&request).await.unwrap_or_else(Frame::refusal);
+                    alter(&request, &mut answer);
+                    caller.send(&answer).await?;
+                }
+                Ok::<_, Error>(())
+            });
+        };
+        std::thread::scope(|scope| {
+            let calls =
+                || front.incoming().flatten().take_while(|_| !is_done.load(Ordering::SeqCst));
+            scope.spawn(move || calls().for_each(pass_on));
+            let output = catch_unwind(AssertUnwindSafe(work));
+            is_done.store(true, Ordering::SeqCst);
+            drop(std::net::TcpStream::connect(address));
+            output.unwrap_or_else(|panic| resume_unwind(panic))
+        })
     }
 
     pub fn address(&self, member: usize) -> String {

@@ -4,11 +4,16 @@
 //! short only where the peer is known never to answer.
 
 mod ceremonies;
+mod clock;
+mod collecting;
 mod commands;
+#[cfg(target_os = "linux")]
+mod cuts;
 mod epochs;
 mod faults;
 mod files;
 mod gateway;
+mod handover;
 mod harness;
 mod interruptions;
 mod released;

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use mpcith_node::wire::Frame;
 
-use crate::harness::{Cluster, assert_fails};
+use crate::harness::{Cluster, assert_fails, copy};
 
 fn fixture(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/threshold/released").join(name)
@@ -16,11 +16,7 @@ fn released(state: &str) -> Cluster {
     let cluster = Cluster::new(4, "lean-test", "8", "");
     let free = [1, 2, 3, 4].map(|member| cluster.address(member));
     for directory in ["node1", "node2", "node3", "node4", "client"] {
-        let copy = cluster.local.path(directory);
-        fs::remove_dir_all(&copy).and_then(|()| fs::create_dir(&copy)).unwrap();
-        for file in fixture(state).join(directory).read_dir().unwrap().map(Result::unwrap) {
-            fs::write(copy.join(file.file_name()), fs::read(file.path()).unwrap()).unwrap();
-        }
+        copy(&fixture(state).join(directory), &cluster.local.path(directory));
         cluster.edit(&format!("{directory}/cluster.toml"), |text| {
             let mut free = free.iter();
             let moved = |line: &str| match line.starts_with("address") {
@@ -93,4 +89,32 @@ fn status_shows_mixed_generations_and_another_refresh_ends_them() {
     cluster.ceremony("refresh");
     let _servers = cluster.serve_all();
     cluster.sign(6, 1).unwrap();
+}
+
+#[test]
+fn its_key_passes_to_new_members() {
+    let old = released("serving");
+    fs::copy(old.local.client().join("cluster.toml"), old.local.path("cluster.toml")).unwrap();
+    let next = crate::handover::Succession::new(&old, 3, "absent = true");
+    next.run(&old, 3);
+    let (_servers, fence) = next.serve();
+    (1..=3).for_each(|member| drop(old.run(&format!("{fence} --dir node{member}")).unwrap()));
+    assert_fails(next.new.sign(5, 2), "stays with the members before these");
+    next.new.sign(6, 2).unwrap();
+}
+
+/// The test makes member 1 answer as one that has not been upgraded yet.
+#[test]
+fn a_client_signs_with_a_member_that_knows_none_of_the_later_frames() {
+    let cluster = released("serving");
+    let _servers = [1, 2, 3].map(|member| cluster.serve(member));
+    let refuse = |request: &Frame, answer: &mut Frame| {
+        if let kind @ 7.. = request.encode()[1] {
+            *answer = Frame::refusal(format!("a frame of type {kind} is malformed"));
+        }
+    };
+    cluster.behind_proxy((1, "client"), refuse, || {
+        signs_as_the_release_did(&cluster);
+        assert!(cluster.status().0);
+    });
 }

@@ -180,3 +180,20 @@ fn host_names_and_ipv6_serve_as_addresses() {
         cluster.ask(1, &lock(0, 1)).unwrap();
     }
 }
+
+#[test]
+fn systemd_accepts_the_unit_in_the_guide() {
+    let guide = fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs/threshold.md"));
+    let (guide, directory) = (guide.unwrap(), tempfile::tempdir().unwrap());
+    let unit = guide.split("```").find_map(|block| block.strip_prefix("ini\n")).unwrap();
+    let path = directory.path().join("mpcith.service");
+    fs::write(&path, unit.replace("/usr/local/bin/mpcith-sign", env!("CARGO_BIN_EXE_mpcith-sign")))
+        .unwrap();
+    match std::process::Command::new("systemd-analyze").arg("verify").arg(path).output() {
+        Ok(output) => {
+            let complaints = String::from_utf8_lossy(&output.stderr);
+            assert!(output.status.success() && !complaints.contains("mpcith"), "{complaints}");
+        }
+        Err(_) => eprintln!("skipped: this machine has no systemd-analyze"),
+    }
+}

@@ -28,7 +28,7 @@ pub struct Connection {
 }
 
 struct Reader {
-    /// Its buffer of one byte serves [`Connection::closed`], and every other read bypasses it.
+    /// Its buffer of one byte serves [`Connection::speaks`], and every other read bypasses it.
     half: BufReader<ReadHalf<TlsStream<Socket>>>,
     limit: Duration,
 }
@@ -136,9 +136,14 @@ impl Connection {
         Some(self.reader.frame(&header).await)
     }
 
-    /// Returns if the other side hangs up without sending anything more. It consumes nothing.
+    /// Waits for the other side to send more, or else to hang up. It consumes nothing.
+    pub(super) async fn speaks(&mut self) -> bool {
+        self.reader.half.fill_buf().await.is_ok_and(|bytes| !bytes.is_empty())
+    }
+
+    /// Returns if the other side hangs up without sending anything more.
     pub(super) async fn closed(&mut self) {
-        if self.reader.half.fill_buf().await.is_ok_and(|bytes| !bytes.is_empty()) {
+        if self.speaks().await {
             std::future::pending().await
         }
     }

@@ -1,6 +1,7 @@
 //! A connection to every other member, for one session of rounds.
 //!
-//! Each member calls those with lower numbers, and is called by the others.
+//! Each member calls those with lower numbers, and is called by the others. In a handover the old
+//! members come after the new ones, and call only those.
 
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
@@ -17,7 +18,7 @@ use super::seats::Seat;
 use super::{Connection, Endpoint};
 use crate::{Error, Result};
 
-/// The session of key generation and refresh. Its calls are answered with a greeting.
+/// The session of every ceremony. Its calls are answered with a greeting.
 pub(crate) const CEREMONY: [u8; 32] = [0; 32];
 /// The most calls of one member that wait for their session. Another drops the oldest.
 const MAX_PARKED: usize = 32;
@@ -111,9 +112,32 @@ fn blame(endpoint: &Endpoint, member: usize) -> impl Fn(Error) -> Error {
 }
 
 impl Mesh {
+    fn new(endpoint: &Arc<Endpoint>, connections: Vec<Option<Connection>>) -> Self {
+        let endpoint = endpoint.clone();
+        Self { runtime: Handle::current(), endpoint, connections, rounds: 0, seat: None }
+    }
+
+    /// An old member's links. Each new member speaks first, once all have come, and until then it
+    /// may leave and come back.
+    pub(crate) async fn offer(endpoint: &Arc<Endpoint>, wait: Duration) -> Result<Self> {
+        let end = Instant::now() + wait;
+        let late = |_| Error::Io(format!("it has not begun within {} s", wait.as_secs()));
+        let call = async |member| loop {
+            let mut connection = call_patiently(endpoint, member, end).await?;
+            if timeout_at(end, connection.speaks()).await.map_err(late)? {
+                return Ok(Some(connection));
+            }
+            sleep(REDIAL).await;
+        };
+        let call = async |member| call(member).await.map_err(blame(endpoint, member));
+        let calls = (1..=endpoint.cluster.members.len()).map(call);
+        Ok(Self::new(endpoint, try_join_all(calls).await?))
+    }
+
+    /// A member's links to the other members, and to those old members.
     pub(crate) async fn connect(
         endpoint: &Arc<Endpoint>,
-        me: usize,
+        (me, givers): (usize, &[usize]),
         session: [u8; 32],
         rendezvous: &Rendezvous,
     ) -> Result<Self> {
@@ -123,10 +147,10 @@ impl Mesh {
             false if session == CEREMONY => call_patiently(endpoint, member, end).await,
             false => endpoint.call(member, Some(session)).await,
         };
-        let missing = watch::Sender::new(n - 1);
+        let missing = watch::Sender::new(n - 1 + givers.len());
         // Until all are there, a member of a ceremony may leave and come back.
         let keep = async |member: usize| {
-            if member == me {
+            if member == me || (member > n && !givers.contains(&(member - n))) {
                 return Ok(None);
             }
             loop {
@@ -151,8 +175,8 @@ impl Mesh {
                 }
             }
         };
-        let (connections, endpoint) = (try_join_all((1..=n).map(keep)).await?, endpoint.clone());
-        Ok(Self { runtime: Handle::current(), endpoint, connections, rounds: 0, seat: None })
+        let slots = 1..=n + givers.last().unwrap_or(&0);
+        Ok(Self::new(endpoint, try_join_all(slots.map(keep)).await?))
     }
 
     /// Tells the others why, so that they stop at once.

@@ -1,6 +1,7 @@
 //! Links between members, and from clients to members.
 
 mod connection;
+pub(crate) mod http;
 pub(crate) mod mesh;
 pub(crate) mod seats;
 mod tls;
@@ -11,6 +12,7 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 pub use connection::Connection;
+use futures_util::future::join_all;
 use mpcith_threshold::wire::Frame;
 use tokio::net::{TcpListener, TcpStream, lookup_host};
 use tokio::time::{sleep, timeout};
@@ -18,6 +20,7 @@ use tokio_rustls::{TlsAcceptor, TlsConnector};
 pub use uplink::Uplink;
 
 use self::seats::{Seat, Seats};
+pub(crate) use self::tls::we_are_unknown;
 use crate::{Address, Cluster, Error, Identity, Node, PublicKey, Result};
 
 /// The most time that connecting, the handshake and the greeting may take.
@@ -80,6 +83,7 @@ impl Drop for Runtime {
 /// What it takes to call a member or to be called.
 pub struct Endpoint {
     pub(crate) cluster: Cluster,
+    pub(crate) me: PublicKey,
     connectors: Vec<TlsConnector>,
     acceptor: Mutex<TlsAcceptor>,
     pub(crate) uplink: Arc<Uplink>,
@@ -88,7 +92,7 @@ pub struct Endpoint {
 }
 
 impl Endpoint {
-    /// It accepts calls from the members and from `clients`.
+    /// It accepts calls from the members, from those before them, and from `clients`.
     pub fn new(
         identity: &Identity,
         cluster: &Cluster,
@@ -97,16 +101,16 @@ impl Endpoint {
         timeout: Duration,
     ) -> Arc<Self> {
         let members = cluster.members.iter().map(|member| member.key);
-        let (connectors, acceptor) =
-            tls::configure(identity, members.clone(), members.chain(clients));
-        let acceptor = Mutex::new(acceptor);
-        Arc::new(Self { cluster: cluster.clone(), connectors, acceptor, uplink, timeout })
+        let callers = cluster.slots().map(|(_, key)| key).chain(clients);
+        let (connectors, acceptor) = tls::configure(identity, members, callers);
+        let (me, acceptor) = (identity.public_key(), Mutex::new(acceptor));
+        Arc::new(Self { cluster: cluster.clone(), me, connectors, acceptor, uplink, timeout })
     }
 
-    /// From now on it accepts calls from the members and from these clients.
+    /// From now on these are its clients.
     #[cfg(unix)]
     pub(crate) fn admit(&self, identity: &Identity, clients: impl Iterator<Item = PublicKey>) {
-        let callers = self.cluster.members.iter().map(|member| member.key).chain(clients);
+        let callers = self.cluster.slots().map(|(_, key)| key).chain(clients);
         let (_, acceptor) = tls::configure(identity, [].into_iter(), callers);
         *self.acceptor.lock().expect("no holder panics") = acceptor;
     }
@@ -139,6 +143,22 @@ impl Endpoint {
             Ok(connection)
         };
         self.in_time(connect).await
+    }
+
+    /// One request to each member but `me`, on connections of its own.
+    pub(crate) async fn ask_all(
+        &self,
+        me: Option<usize>,
+        request: &Frame,
+    ) -> Vec<(usize, Result<Frame>)> {
+        let late = |_| Error::Io(format!("no answer within {} s", HANDSHAKE.as_secs()));
+        let ask = async |member| {
+            let answer =
+                timeout(HANDSHAKE, async { self.call(member, None).await?.ask(request).await });
+            (member, answer.await.map_err(late).flatten())
+        };
+        join_all((1..=self.cluster.members.len()).filter(|&member| Some(member) != me).map(ask))
+            .await
     }
 
     /// Completes the handshake, and reads the greeting: who calls, and for which session.
@@ -198,7 +218,7 @@ fn source(from: SocketAddr) -> IpAddr {
 }
 
 /// Accepts for ever. Each connection comes with one of `limit` seats.
-pub(crate) async fn accept_each<F: Future<Output = ()> + Send + 'static>(
+async fn accept_each<F: Future<Output = ()> + Send + 'static>(
     listener: TcpListener,
     limit: usize,
     serve: impl Fn(TcpStream, SocketAddr, Seat) -> F,

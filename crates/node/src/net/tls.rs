@@ -82,15 +82,22 @@ pub(super) fn key_of(certificate: &CertificateDer) -> Option<PublicKey> {
     info.strip_prefix(SPKI_PREFIX)?.try_into().ok().map(PublicKey)
 }
 
+/// The error of a caller whose key the other side has not pinned.
+pub(crate) fn we_are_unknown() -> Error {
+    let remedy = "its operator must name our key as a client or a member";
+    Error::Io(format!("it does not know our certificate; {remedy}"))
+}
+
 /// Says in an operator's words why a link failed.
 pub(super) fn explain(error: io::Error) -> Error {
     use io::ErrorKind::{BrokenPipe, ConnectionReset, UnexpectedEof};
     Error::Io(match error.get_ref().and_then(|cause| cause.downcast_ref()) {
         Some(rustls::Error::InvalidCertificate(_)) => {
-            "it presented an unknown certificate, whose key is not the one in the configuration".into()
+            "it presented an unknown certificate, whose key is not the one in the configuration"
+                .into()
         }
         Some(rustls::Error::AlertReceived(AlertDescription::AccessDenied)) => {
-            "it does not know our certificate; its operator must name our key as a client or a member".into()
+            return we_are_unknown();
         }
         _ if matches!(error.kind(), BrokenPipe | ConnectionReset | UnexpectedEof) => {
             "it closed the connection".into()

@@ -4,12 +4,11 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering;
 use std::time::Duration;
 
-use futures_util::future::join_all;
 use mpcith_threshold::ceremony::{Vault, adopt};
 use mpcith_threshold::record::Record;
-use mpcith_threshold::wire::Frame;
+use mpcith_threshold::wire::{Duty, Frame};
 use tokio::runtime::Handle;
-use tokio::time::{sleep, timeout};
+use tokio::time::sleep;
 
 use super::State;
 use crate::net::Endpoint;
@@ -17,8 +16,8 @@ use crate::survey::is_running_out;
 use crate::{Node, Result, checked_table};
 
 const PAUSE: Duration = Duration::from_secs(2);
-/// How long a peer may take to show its certificate.
-const PATIENCE: Duration = Duration::from_secs(10);
+/// A node that has enough fences asks for the rest once in this many pauses.
+const RARELY: u64 = 30;
 
 pub(super) fn stamp(node: &Node, record: &Record) -> [u8; 32] {
     checked_table::stamp(&node.home.table(record.generation), record)
@@ -26,16 +25,15 @@ pub(super) fn stamp(node: &Node, record: &Record) -> [u8; 32] {
 
 /// A member that has signed a generation, and not seen all others sign it, asks whether any has.
 pub(super) fn catch_up(node: &Node, endpoint: &Endpoint, runtime: &Handle) {
-    if !node.sealed().is_ok_and(|sealed| !sealed.is_empty()) {
+    if !node.shelf().is_ok_and(|shelf| shelf.sealed().next().is_some()) {
         return;
     }
-    let ask = async |member| endpoint.call(member, None).await?.ask(&Frame::AskCertificate).await;
-    let peers = (1..=node.cluster.members.len()).filter(|&member| member != node.me);
-    let all = async { join_all(peers.map(|member| timeout(PATIENCE, ask(member)))).await };
-    for answer in runtime.block_on(all) {
-        let Ok(Ok(Frame::Certificate(certificate))) = answer else { continue };
+    for (_, answer) in runtime.block_on(endpoint.ask_all(Some(node.me), &Frame::AskRecord)) {
+        let Ok(Frame::Record(theirs)) = answer else { continue };
         let take = || -> Result<()> {
-            if let Some(record) = adopt(&node.cluster.plan, node.backend, node, &certificate)? {
+            if let Some(record) =
+                adopt(&node.cluster.plan, node.backend, node, &theirs.endorsements)?
+            {
                 node.make_current(&record)?;
                 tracing::info!(record.generation, "a peer has shown that the ceremony is finished");
             }
@@ -43,6 +41,21 @@ pub(super) fn catch_up(node: &Node, endpoint: &Endpoint, runtime: &Handle) {
         };
         if let Err(error) = take() {
             tracing::warn!(%error, "cannot move to the generation that a peer has");
+        }
+    }
+}
+
+/// A member that lacks some old member's fence swaps what it has with its peers.
+pub(super) fn fetch_fences(node: &Node, endpoint: &Endpoint, runtime: &Handle) {
+    let fences = node.store.term().inherited;
+    if node.cluster.predecessor.as_ref().is_none_or(|before| fences.len() == before.members.len()) {
+        return;
+    }
+    for (_, answer) in runtime.block_on(endpoint.ask_all(Some(node.me), &Frame::Fences(fences))) {
+        if let Ok(Frame::Fences(theirs)) = answer
+            && let Err(error) = node.inherit(&theirs)
+        {
+            tracing::warn!(%error, "cannot keep a fence");
         }
     }
 }
@@ -72,7 +85,7 @@ impl State {
 /// Runs for as long as the node serves.
 pub(super) async fn run(state: Arc<State>) {
     let mut warned = None;
-    loop {
+    for turn in 1.. {
         // The warning comes again each time that half of the rest is gone.
         let epochs_left = state.epochs_left();
         let is_due = warned.is_none_or(|then| epochs_left < then && epochs_left <= then / 2);
@@ -85,12 +98,15 @@ pub(super) async fn run(state: Arc<State>) {
         let _ = tokio::task::spawn_blocking(move || {
             catch_up(&state.node, &state.endpoint, &Handle::current());
             state.follow_table();
+            if turn % RARELY == 0 || state.node.store.duty() == Duty::Waiting {
+                fetch_fences(&state.node, &state.endpoint, &Handle::current());
+            }
         })
         .await;
     }
 }
 
-/// Reads the clients in `node.toml` again at each SIGHUP. A file with a fault changes nothing.
+/// Reads who may ask from `node.toml` again at each SIGHUP. A file with a fault changes nothing.
 #[cfg(unix)]
 pub(super) fn reload_on_hangup(runtime: &crate::net::Runtime, state: Arc<State>) -> Result<()> {
     use tokio::signal::unix::{SignalKind, signal};
@@ -105,7 +121,7 @@ pub(super) fn reload_on_hangup(runtime: &crate::net::Runtime, state: Arc<State>)
                     let keys = settings.clients.iter().map(|client| client.key);
                     state.endpoint.admit(&state.node.home.identity, keys);
                     let clients = settings.clients.len();
-                    *state.clients.lock().expect("no holder panics") = settings.clients;
+                    *state.settings() = settings;
                     tracing::info!(clients, "reloaded");
                 }
                 Err(error) => tracing::warn!(%error, "the clients stay as they were"),

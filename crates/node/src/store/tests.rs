@@ -3,6 +3,7 @@
 use std::fs;
 use std::sync::Arc;
 
+use mpcith_threshold::Locks;
 use redb::{BackendError, StorageBackend};
 
 use super::*;
@@ -139,16 +140,49 @@ fn sealed_records_stay_until_a_later_one_is_current_and_the_floor_never_falls() 
     let (store, tries) = (Store::create(&path).unwrap(), [sealed(1, 20), sealed(2, 10)]);
     store.lock(15, &[1; 32]).unwrap();
     for record in &tries {
-        store.set_pending(record).and_then(|()| store.clear_pending()).unwrap();
+        store.update(|shelf| shelf.set_pending(record.clone())).unwrap();
+        store.update(Shelf::clear_pending).unwrap();
     }
     drop(store);
     let store = Store::open(&path).unwrap();
     for (done, record) in tries.iter().enumerate() {
-        assert_eq!(store.sealed().unwrap(), tries[done..]);
-        store.commit(record).unwrap();
+        assert_eq!(store.shelf().unwrap().aside, tries[done..]);
+        store.update(|shelf| shelf.commit(record.clone())).unwrap();
         assert_eq!(store.lock(15, &[2; 32]), Err(Error::BelowFloor(15)));
     }
     [21, 22].into_iter().for_each(|epoch| _ = store.lock(epoch, &[1; 32]).unwrap());
     let free = [23, 22, 19].map(|last| store.highest_free(10, last).unwrap());
     assert_eq!(free, [Some(23), Some(20), None]);
+}
+
+#[test]
+fn a_fence_outlives_its_process_and_counts_only_where_its_record_was_sealed() {
+    let directory = tempfile::tempdir().unwrap();
+    let path = |name| directory.path().join(name);
+    let open = |name, needed| Store::open(&path(name)).unwrap().with_rules(needed, None).unwrap();
+    let (mut old, successor) = (Store::create(&path("old.redb")).unwrap(), sealed(1, 10));
+    [3, 15].into_iter().for_each(|epoch| _ = old.lock(epoch, &[1; 32]).unwrap());
+    assert!(old.fence(2, (&successor, 10), |_| [0; 64]).is_err());
+    let fence = old.fence(2, (&successor, 20), |_| [0; 64]).unwrap();
+    drop((old, Store::create(&path("new.redb"))));
+    let mut old = open("old.redb", 0);
+    let locks = [9, 10, 15].map(|epoch| old.lock(epoch, &[2; 32]));
+    assert_eq!(locks, [Ok([2; 32]), Err(Error::HandedOver(10)), Ok([1; 32])]);
+    assert_eq!(old.highest_free(0, 19), Ok(Some(8)));
+    assert!(old.fence(2, (&sealed(2, 10), 20), |_| [0; 64]).is_err());
+
+    let new = open("new.redb", 1);
+    assert_eq!(
+        (new.inherit(&fence), new.lock(10, &[2; 32])),
+        (Ok(false), Err(Error::Unfenced(10)))
+    );
+    // The record that was fenced for may have given way to a later one.
+    new.update(|shelf| shelf.set_pending(successor)).unwrap();
+    new.update(|shelf| shelf.commit(sealed(2, 10))).unwrap();
+    assert_eq!(new.inherit(&fence), Ok(true));
+    drop(new);
+    let new = open("new.redb", 1);
+    let locks = [10, 15].map(|epoch| new.lock(epoch, &[2; 32]));
+    assert_eq!(locks, [Ok([2; 32]), Err(Error::NotInherited(15))]);
+    assert_eq!(new.highest_free(10, 15), Ok(Some(14)));
 }

@@ -2,11 +2,12 @@
 //! a record that every member signs. Both need all members. After an abort, key generation
 //! resumes. A refresh begins again, since the keys of its last try may be as stolen as the old ones.
 
-mod resume;
+pub mod handover;
+pub(crate) mod resume;
 
 use core::ops::Range;
 
-use mpcith_field::{Backend, Secret};
+use mpcith_field::Backend;
 use mpcith_xmss::field::Fp;
 use mpcith_xmss::vector;
 use rand_core::CryptoRng;
@@ -20,6 +21,7 @@ use crate::prss::Keys;
 use crate::record::{Endorsement, Record};
 use crate::session::{Kind, Network, Session};
 use crate::setup;
+use crate::shelf::Shelf;
 use crate::stream::absorb;
 use crate::table::{self, Layout, Table, batches};
 use crate::tuples::Tuples;
@@ -27,12 +29,8 @@ use crate::tuples::Tuples;
 /// A member's durable storage and its identity. Each change is durable when it returns, and a
 /// crash leaves it either done or undone.
 pub trait Vault {
-    /// The generation that signs.
-    fn current(&self) -> Result<Option<Record>>;
-    /// The generation that is being made.
-    fn pending(&self) -> Result<Option<Record>>;
-    /// Every generation above the current one that this member may have signed, pending or not.
-    fn sealed(&self) -> Result<Vec<Record>>;
+    /// Its generations. Each method below changes them as [`Shelf`] does.
+    fn shelf(&self) -> Result<Shelf>;
     /// The keys of any of these.
     fn keys(&self, record: &Record) -> Result<Keys>;
     /// The table of any of these.
@@ -60,7 +58,7 @@ pub struct Goal {
 }
 
 /// The first epoch that a member wants a refresh to keep.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Floor {
     /// Its operator has named it, so no other will do.
     Given(u64),
@@ -90,9 +88,9 @@ pub fn run(
     let session = Session { quorum: plan.quorum, me, backend, network };
     let mut ceremony = Ceremony { plan, session, vault, rng, progress };
     let start = ceremony.find_start(goal)?;
-    match (goal.refresh_from, ceremony.vault.current()?) {
+    match (goal.refresh_from, ceremony.vault.shelf()?.current) {
         (None, Some(record)) => Ok(record),
-        (_, old) => ceremony.make_generation(old.as_ref(), start),
+        (_, old) => ceremony.make_generation(old, start),
     }
 }
 
@@ -104,27 +102,36 @@ struct Ceremony<'a> {
     progress: &'a mut dyn FnMut(u64),
 }
 
-/// The generation that a refresh replaces.
-struct Old<'a> {
-    record: &'a Record,
-    keys: Keys,
-    table: Box<Table>,
+/// The generation that a refresh or a handover replaces.
+#[allow(missing_docs)]
+pub struct Old {
+    pub record: Record,
+    pub keys: Keys,
+    pub table: Box<Table>,
+}
+
+impl Old {
+    /// Its rows of these epochs, each padded to the new length with offsets of zero.
+    fn rows(&self, before: Layout, after: Layout, epochs: Range<u64>) -> Result<Vec<Fp>> {
+        let mut rows = vec![Fp::ZERO; (epochs.end - epochs.start) as usize * after.row_len()];
+        for (row, epoch) in rows.chunks_mut(after.row_len()).zip(epochs) {
+            self.table.read(before.row_at(epoch), &mut row[..before.row_len()])?;
+        }
+        Ok(rows)
+    }
 }
 
 impl Ceremony<'_> {
-    fn make_generation(&mut self, old: Option<&Record>, start: Start) -> Result<Record> {
+    fn make_generation(&mut self, old: Option<Record>, start: Start) -> Result<Record> {
         let (plan, backend) = (self.plan, self.session.backend);
         let mut record = match start {
             Start::Resume(record) => *record,
-            Start::Afresh { generation, floor } => self.begin(old, generation, floor)?,
+            Start::Afresh { generation, floor } => self.begin(old.as_ref(), generation, floor)?,
         };
         let (keys, mut table) = (self.vault.keys(&record)?, self.vault.table(&record)?);
         let load = |record| {
-            Ok::<_, Error>(Old {
-                record,
-                keys: self.vault.keys(record)?,
-                table: self.vault.table(record)?,
-            })
+            let (keys, table) = (self.vault.keys(&record)?, self.vault.table(&record)?);
+            Ok::<_, Error>(Old { record, keys, table })
         };
         let old = old.map(load).transpose()?;
 
@@ -141,8 +148,7 @@ impl Ceremony<'_> {
             }
         }
         if let Some(old) = &old {
-            let leaves = 0..plan.tree.position(1, plan.window().start / 2);
-            table::scan(&*old.table, leaves, |at, leaves| table.write(at, leaves))?;
+            table::scan(&*old.table, plan.leaves(), |at, leaves| table.write(at, leaves))?;
         }
         table::finish(plan, backend, &mut record, &mut *table)?;
         if old.is_some_and(|old| old.record.root != record.root) {
@@ -157,6 +163,7 @@ impl Ceremony<'_> {
         let record = match old {
             None => setup::first_record(self.plan, &keys, id, open)?,
             Some(old) => Record {
+                plan: self.plan.id,
                 id,
                 generation,
                 floor,
@@ -197,19 +204,25 @@ impl Ceremony<'_> {
         epochs: Range<u64>,
         table: &mut Table,
     ) -> Result<()> {
-        let (before, after) = (Layout::of(self.plan, old.record), Layout::of(self.plan, record));
-        let (count, len) = ((epochs.end - epochs.start) as usize, after.masks_len());
-        let mut differences = Secret::zeroed(count * len);
-        for (difference, epoch) in differences.chunks_mut(len).zip(epochs.clone()) {
-            difference.copy_from_slice(&before.masks(&old.keys, old.record, epoch));
-            vector::sub(difference, &after.masks(keys, record, epoch));
-        }
+        let (before, after) = (Layout::of(self.plan, &old.record), Layout::of(self.plan, record));
+        let mut differences = before.masks_of_all(&old.keys, &old.record, epochs.clone());
+        vector::sub(&mut differences, &after.masks_of_all(keys, record, epochs.clone()));
         self.session.open(Kind::Table, keys.quorum.f, &mut differences)?;
+        self.remask(record, epochs.clone(), old.rows(before, after, epochs)?, &differences, table)
+    }
 
-        let mut rows = vec![Fp::ZERO; count * after.row_len()];
-        let pairs = rows.chunks_mut(after.row_len()).zip(differences.chunks(len));
-        for ((row, difference), epoch) in pairs.zip(epochs.clone()) {
-            old.table.read(before.row_at(epoch), &mut row[..before.row_len()])?;
+    /// Adds the differences of the masks to the offsets of old rows, and writes them as new ones.
+    fn remask(
+        &mut self,
+        record: &mut Record,
+        epochs: Range<u64>,
+        mut rows: Vec<Fp>,
+        differences: &[Fp],
+        table: &mut Table,
+    ) -> Result<()> {
+        let after = Layout::of(self.plan, record);
+        let differences = differences.chunks(after.masks_len());
+        for (row, difference) in rows.chunks_mut(after.row_len()).zip(differences) {
             vector::add(&mut row[after.commitment().end..], difference);
         }
         self.agree_on(record, &rows)?;

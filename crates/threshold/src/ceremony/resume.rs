@@ -3,6 +3,8 @@
 //! Any member can make a ceremony abort. The rules here keep it from doing more: from giving up
 //! epochs, from discarding the others' work, and from leaving them on different generations.
 
+use core::ops::Range;
+
 use mpcith_field::Backend;
 use mpcith_xmss::prf::digest;
 
@@ -11,6 +13,7 @@ use crate::error::{Error, Result};
 use crate::plan::Plan;
 use crate::record::{Endorsement, Record, take};
 use crate::session::Kind;
+use crate::shelf::{Generation, Shelf};
 use crate::table;
 
 /// How far another member may push the number of a refresh, so that none can use up the numbers.
@@ -30,7 +33,8 @@ pub(super) enum Start {
 struct Progress {
     refresh: bool,
     current: [u8; 32],
-    /// The key generation that it would resume, and the first epoch that this lacks.
+    /// The key generation that it would resume, and the first epoch that this lacks. In a
+    /// handover, the roles.
     pending: [u8; 32],
     next: u64,
     floor: u64,
@@ -56,6 +60,10 @@ impl Progress {
     }
 }
 
+fn id(record: &Option<Record>) -> [u8; 32] {
+    record.as_ref().map_or([0; 32], |record| record.id)
+}
+
 fn refuse<T>(reason: impl Into<String>) -> Result<T> {
     Err(Error::State(reason.into()))
 }
@@ -68,33 +76,49 @@ fn first(all: &[Progress], is_so: impl Fn(&Progress) -> bool) -> Option<usize> {
 impl Ceremony<'_> {
     pub(super) fn find_start(&mut self, goal: Goal) -> Result<Start> {
         let certificates = self.catch_up()?;
-        let (current, sealed) = (self.vault.current()?, self.vault.sealed()?);
+        let shelf = self.vault.shelf()?;
+        let current = &shelf.current;
         if goal.refresh_from.is_some() && current.is_none() {
             return refuse("there is no key to refresh");
         }
-        if goal.restart && current.is_none() && !sealed.is_empty() {
+        if goal.restart && current.is_none() && shelf.sealed().next().is_some() {
             return refuse(
                 "this member has signed a finished key, which another may already use; finish \
                  without --restart, or make another key in new directories",
             );
         }
-        let pending = self.vault.pending()?.filter(|_| !goal.restart && current.is_none());
-        let id = |record: &Option<Record>| record.as_ref().map_or([0; 32], |record| record.id);
+        let pending = shelf.pending.clone().filter(|_| !goal.restart && current.is_none());
         let mine = Progress {
             refresh: goal.refresh_from.is_some(),
-            current: id(&current),
+            current: id(current),
             pending: id(&pending),
             next: pending.as_ref().map_or(0, |record| record.next),
             floor: goal.refresh_from.map_or(0, Floor::epoch),
-            signed: current.iter().chain(&sealed).map(|x| x.generation).max().unwrap_or(0),
+            signed: shelf.signed(),
         };
         let all = self.compare(&mine, &certificates)?;
         match (goal.refresh_from, current) {
-            (Some(floor), Some(current)) => Ok(Start::Afresh {
-                floor: self.agreed_floor(&all, floor, &current)?,
-                generation: self.next_generation(&all, mine.signed)?,
-            }),
+            (Some(floor), Some(current)) => {
+                let floors: Vec<_> = all.iter().map(|theirs| theirs.floor).collect();
+                let kept = current.floor..self.plan.window().end;
+                Ok(Start::Afresh {
+                    floor: agreed_floor(self.plan.quorum.q, &floors, floor, kept)?,
+                    generation: next_generation(&shelf, all.iter().map(|theirs| theirs.signed))?,
+                })
+            }
             _ => self.resumption(&all, pending),
+        }
+    }
+
+    /// The number of the generation that a handover with these roles makes.
+    pub(super) fn find_handover(&mut self, roles: [u8; 32]) -> Result<u32> {
+        let (certificates, shelf) = (self.catch_up()?, self.vault.shelf()?);
+        let (current, signed) = (id(&shelf.current), shelf.signed());
+        let mine = Progress { refresh: false, current, pending: roles, next: 0, floor: 0, signed };
+        let all = self.compare(&mine, &certificates)?;
+        match first(&all, |theirs| theirs.pending != roles) {
+            Some(member) => refuse(format!("member {member} has approved another [handover]")),
+            None => next_generation(&shelf, all.iter().map(|theirs| theirs.signed)),
         }
     }
 
@@ -141,45 +165,10 @@ impl Ceremony<'_> {
         }
     }
 
-    /// The highest floor that anybody names. The epochs below it are lost for good, so it needs
-    /// this member's consent or, if its operator has named none, a quorum.
-    fn agreed_floor(&self, all: &[Progress], mine: Floor, current: &Record) -> Result<u64> {
-        let floor = all.iter().map(|theirs| theirs.floor).fold(mine.epoch(), u64::max);
-        let askers: Vec<_> = (1..).zip(all).filter(|(_, theirs)| theirs.floor == floor).collect();
-        let is_given = matches!(mine, Floor::Given(_));
-        if floor != mine.epoch() && (is_given || askers.len() < self.plan.quorum.q) {
-            return refuse(format!(
-                "member {} wants every epoch below {floor} given up, and this one only those \
-                 below {}; all members must give the same --from",
-                askers[0].0,
-                mine.epoch()
-            ));
-        }
-        if floor < current.floor {
-            let first = current.floor;
-            return refuse(format!("earlier epochs are given up; refresh from {first} or later"));
-        }
-        if floor >= self.plan.window().end {
-            return Err(mpcith_xmss::Error::UsedUp.into());
-        }
-        Ok(floor)
-    }
-
-    /// A number above every generation that may yet get a certificate, so that of two the later
-    /// one wins everywhere. Whatever an honest member has signed, all have begun.
-    fn next_generation(&self, all: &[Progress], signed: u32) -> Result<u32> {
-        let begun = self.vault.pending()?.map_or(0, |record| record.generation).max(signed);
-        let limit = begun.saturating_add(MAX_SKIP);
-        match first(all, |theirs| theirs.signed >= limit) {
-            Some(member) => Err(Error::Malformed(member, Kind::Progress)),
-            None => Ok(1 + all.iter().map(|theirs| theirs.signed).fold(signed, u32::max)),
-        }
-    }
-
     /// The last round of a ceremony can reach some members and not others. Those who have all the
     /// signatures pass them on, which lets the rest finish too. Returns a hash of the messages.
     fn catch_up(&mut self) -> Result<[u8; 32]> {
-        let mut mine = self.vault.current()?.map_or(vec![], |record| record.endorsements);
+        let mut mine = self.vault.shelf()?.current.map_or(vec![], |record| record.endorsements);
         mine.resize(self.plan.quorum.n, [0; 64]);
         let messages = self.session.announce(Kind::Certificate, mine.as_flattened())?;
         let messages: Vec<_> = messages.iter().map(|message| &message[..]).collect();
@@ -190,6 +179,41 @@ impl Ceremony<'_> {
             }
         }
         Ok(digest("certificates", &messages))
+    }
+}
+
+/// The highest of all members' floors, which must lie in `kept`. The epochs below it are lost for
+/// good, so it needs this member's consent or, if its operator has named none, `q` members.
+pub(crate) fn agreed_floor(q: usize, all: &[u64], mine: Floor, kept: Range<u64>) -> Result<u64> {
+    let floor = all.iter().copied().fold(mine.epoch(), u64::max);
+    let askers: Vec<_> = (1..).zip(all).filter(|(_, theirs)| **theirs == floor).collect();
+    if floor != mine.epoch() && (matches!(mine, Floor::Given(_)) || askers.len() < q) {
+        return refuse(format!(
+            "member {} wants every epoch below {floor} given up, and this one only those below \
+             {}; all members must give the same --from",
+            askers[0].0,
+            mine.epoch()
+        ));
+    }
+    if floor < kept.start {
+        return refuse(format!(
+            "earlier epochs are given up; refresh from {} or later",
+            kept.start
+        ));
+    }
+    if floor < kept.end { Ok(floor) } else { Err(mpcith_xmss::Error::UsedUp.into()) }
+}
+
+/// A number above every generation that may yet get a certificate, so that of two the later one
+/// wins everywhere. `all` is what each member has signed. What an honest one has, all have begun.
+pub(crate) fn next_generation(
+    shelf: &Shelf<impl Generation>,
+    all: impl Iterator<Item = u32> + Clone,
+) -> Result<u32> {
+    let limit = shelf.begun.max(shelf.signed()).saturating_add(MAX_SKIP);
+    match all.clone().position(|theirs| theirs >= limit) {
+        Some(index) => Err(Error::Malformed(index + 1, Kind::Progress)),
+        None => Ok(1 + all.fold(shelf.signed(), u32::max)),
     }
 }
 
@@ -204,8 +228,9 @@ pub fn adopt(
     if certificate.len() != plan.quorum.n {
         return Ok(None);
     }
-    let endorsed = |sealed| Record { endorsements: certificate.into(), ..sealed };
-    let mut records = vault.sealed()?.into_iter().map(endorsed);
+    let endorsed = |sealed: &Record| Record { endorsements: certificate.into(), ..sealed.clone() };
+    let shelf = vault.shelf()?;
+    let mut records = shelf.sealed().map(endorsed);
     let Some(record) = records.find(|record| first_not_endorsing(vault, record).is_none()) else {
         return Ok(None);
     };

@@ -66,9 +66,12 @@ fn a_dealer_gives_shares_that_sign_for_every_set() {
 /// Shares, tables and records that are on disks now must sign alike in every later release.
 #[test]
 fn stored_formats_and_their_signatures_never_change() {
-    use rand_core::SeedableRng;
+    use rand_core::{Rng, SeedableRng};
     let mut rng = rand_chacha::ChaCha8Rng::from_seed([2; 32]);
-    let cluster = Cluster::dealt_with(plan("lean-prod", (4, 1), 6..=7, 1, 1), &mut rng);
+    let (plan, mut id) = (plan("lean-prod", (4, 1), 6..=7, 1, 1), [0; 32]);
+    let all = crate::dealer::all_keys(plan.quorum, Default::default(), &mut rng);
+    rng.fill_bytes(&mut id);
+    let cluster = Cluster::dealt_by(plan, |x| crate::dealer::deal_from(&plan, &all, id, x, |_| {}));
     let (record, (keys, table)) = (cluster.record(), &cluster.vaults[1].files[&0]);
     let signature = cluster.sign(&[1, 2, 3], 7, &[1; 32]).unwrap().to_bytes();
     let (helper, parties) = crate::boolean::deal(Scheme::default(), 0..=2, 2, 3, &mut rng).unwrap();

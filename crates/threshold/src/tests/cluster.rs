@@ -1,7 +1,7 @@
 //! Links and storage in memory, with faults on demand.
 
 use std::collections::HashMap;
-use std::ops::RangeInclusive;
+use std::ops::{Deref, DerefMut, RangeInclusive};
 use std::sync::mpsc::{Receiver, Sender, channel};
 use std::sync::{Arc, Mutex};
 
@@ -20,6 +20,7 @@ use crate::plan::Plan;
 use crate::prss::Keys;
 use crate::record::{Endorsement, Record};
 use crate::session::{Kind, Network, Session};
+use crate::shelf::Shelf;
 use crate::signer::Signer;
 use crate::table::Table;
 use crate::{Quorum, dealer};
@@ -64,7 +65,7 @@ impl Network for Link {
             }
             return Ok(());
         }
-        for (member, (to, _)) in others() {
+        for (member, (to, _)) in others().filter(|(m, _)| !outgoing[m - 1].is_empty()) {
             let mut message = outgoing[member - 1].to_vec();
             match &self.fault {
                 Some(Fault::Lie(at, edit)) if *at == round => edit(member, &mut message),
@@ -78,6 +79,9 @@ impl Network for Link {
             return Err(gone(me));
         }
         for (member, (_, from)) in others() {
+            if incoming[member - 1].is_empty() {
+                continue;
+            }
             let (their_kind, message) = from.recv().map_err(|_| gone(member))?;
             if (their_kind, message.len()) != (kind, incoming[member - 1].len()) {
                 return Err(Error::Malformed(member, kind));
@@ -91,7 +95,17 @@ impl Network for Link {
 /// Runs one thread for each state. The last member has the fault.
 pub fn run<S: Send, T: Send>(
     states: impl ExactSizeIterator<Item = S>,
-    mut fault: Option<Fault>,
+    fault: Option<Fault>,
+    work: impl Fn(S, &mut Link) -> T + Sync,
+) -> Vec<(T, Link)> {
+    let last = states.len();
+    run_with(states, fault.map(|fault| (last, fault)), work)
+}
+
+/// [`run`], with the number of the member that has the fault.
+pub fn run_with<S: Send, T: Send>(
+    states: impl ExactSizeIterator<Item = S>,
+    mut fault: Option<(usize, Fault)>,
     work: impl Fn(S, &mut Link) -> T + Sync,
 ) -> Vec<(T, Link)> {
     let n = states.len();
@@ -105,7 +119,8 @@ pub fn run<S: Send, T: Send>(
     std::thread::scope(|scope| {
         let spawn = |(state, me)| {
             let ends = |j| (to.remove(&(me, j)).unwrap(), from.remove(&(me, j)).unwrap());
-            let (peers, fault) = ((1..=n).map(ends).collect(), fault.take_if(|_| me == n));
+            let (peers, fault) =
+                ((1..=n).map(ends).collect(), fault.take_if(|x| x.0 == me).map(|x| x.1));
             let mut link = Link { me, peers, fault, sent: vec![], bytes: 0 };
             scope.spawn(move || {
                 let output = work(state, &mut link);
@@ -154,10 +169,22 @@ impl Storage for MemoryTable {
 #[derive(Clone, Default)]
 pub struct MemoryVault {
     me: usize,
-    pub current: Option<Record>,
-    pub pending: Option<Record>,
-    set_aside: Vec<Record>,
+    shelf: Shelf,
     pub files: HashMap<u32, (Keys, MemoryTable)>,
+}
+
+impl Deref for MemoryVault {
+    type Target = Shelf;
+
+    fn deref(&self) -> &Shelf {
+        &self.shelf
+    }
+}
+
+impl DerefMut for MemoryVault {
+    fn deref_mut(&mut self) -> &mut Shelf {
+        &mut self.shelf
+    }
 }
 
 fn endorsement(member: usize, statement: &[u8; 32]) -> Endorsement {
@@ -165,14 +192,8 @@ fn endorsement(member: usize, statement: &[u8; 32]) -> Endorsement {
 }
 
 impl Vault for MemoryVault {
-    fn current(&self) -> Result<Option<Record>> {
-        Ok(self.current.clone())
-    }
-    fn pending(&self) -> Result<Option<Record>> {
-        Ok(self.pending.clone())
-    }
-    fn sealed(&self) -> Result<Vec<Record>> {
-        Ok(self.set_aside.iter().chain(&self.pending).filter(|x| x.is_sealed()).cloned().collect())
+    fn shelf(&self) -> Result<Shelf> {
+        Ok(self.shelf.clone())
     }
     fn keys(&self, record: &Record) -> Result<Keys> {
         Ok(self.files[&record.generation].0.clone())
@@ -181,18 +202,16 @@ impl Vault for MemoryVault {
         Ok(Box::new(self.files[&record.generation].1.clone()))
     }
     fn begin(&mut self, record: &Record, keys: &Keys) -> Result<()> {
-        self.set_aside = self.sealed()?;
+        self.shelf.clear_pending();
         self.files.insert(record.generation, (keys.clone(), MemoryTable::default()));
         self.save(record)
     }
     fn save(&mut self, record: &Record) -> Result<()> {
-        self.pending = Some(Record::from_bytes(&record.to_bytes())?);
+        self.shelf.set_pending(Record::from_bytes(&record.to_bytes())?);
         Ok(())
     }
     fn commit(&mut self, record: &Record) -> Result<()> {
-        self.current = Some(record.clone());
-        self.pending.take_if(|pending| pending.generation <= record.generation);
-        self.set_aside.retain(|sealed| sealed.generation > record.generation);
+        self.shelf.commit(record.clone());
         self.files.retain(|&generation, _| generation >= record.generation);
         Ok(())
     }
@@ -235,13 +254,17 @@ impl Cluster {
     }
 
     pub fn dealt(plan: Plan) -> Self {
-        Self::dealt_with(plan, &mut rng())
+        Self::dealt_by(plan, |table| {
+            dealer::deal(&plan, Backend::detect(), table, &mut rng(), |_| {})
+        })
     }
 
-    pub fn dealt_with(plan: Plan, rng: &mut dyn rand_core::CryptoRng) -> Self {
+    pub fn dealt_by(
+        plan: Plan,
+        deal: impl FnOnce(&mut Table) -> Result<(Record, Vec<Keys>)>,
+    ) -> Self {
         let (mut cluster, mut table) = (Self::new(plan), MemoryTable::default());
-        let (record, keys) =
-            dealer::deal(&plan, Backend::detect(), &mut table, rng, |_| {}).unwrap();
+        let (record, keys) = deal(&mut table).unwrap();
         for (vault, keys) in cluster.vaults.iter_mut().zip(keys) {
             let keys = Keys::from_bytes(&keys.to_bytes(&record.id), &record.id, keys.backend);
             vault.files.insert(0, (keys.unwrap(), table.clone()));

@@ -1,9 +1,12 @@
 //! Whole clusters in one process, a thread to a member.
 
+mod blame;
 mod boolean;
 mod ceremonies;
 pub mod cluster;
+mod handover;
 mod lies;
+mod model;
 mod recovery;
 mod signing;
 

@@ -12,7 +12,7 @@ use crate::quorum::{contains, subsets};
 use crate::shamir::{combine, weights};
 use crate::signer::{Peers, Reply};
 
-fn no_peers<'a>() -> Result<Peers<'a>> {
+pub fn no_peers<'a>() -> Result<Peers<'a>> {
     unreachable!("the table holds every position")
 }
 
@@ -86,7 +86,8 @@ fn the_second_step_needs_the_lock_and_the_right_coin() {
 fn three_of_four_sign_whatever_the_fourth_replies_and_whenever() {
     let cluster = Cluster::dealt(plan("lean-prod", (4, 1), 0..=0, 1, 1));
     let expected = cluster.sign(&[2, 3, 4], 0, &[1; 32]).unwrap();
-    let lies: [fn(&mut Reply); 5] = [
+    let lies: [fn(&mut Reply); 6] = [
+        |reply| reply.rho.fill(Fp::ONE),
         |reply| reply.release[3] += Fp::ONE,
         |reply| reply.public[0] += Fp::ONE,
         |reply| *reply.public.last_mut().unwrap() += Fp::ONE,
