@@ -108,10 +108,10 @@ impl Home {
         let has_shares = self.generations()?.next().is_some();
         if has_shares {
             // A serving node holds its store, so that is opened only if the approved copy differs.
-            if !self.cluster().is_ok_and(|approved| approved.plan.id == cluster.plan.id) {
-                if !is_for(&Store::open(&store)?.shelf()?, &cluster) {
-                    return refuse("this node has shares for another; use a new directory".into());
-                }
+            if !self.cluster().is_ok_and(|approved| approved.plan.id == cluster.plan.id)
+                && !is_for(&Store::open(&store)?.shelf()?, &cluster)
+            {
+                return refuse("this node has shares for another; use a new directory".into());
             }
         } else if cluster.number_of(self.identity.public_key()).is_some() {
             // A public key shows that the shares were lost, and the store may then hold locks.
