@@ -159,9 +159,6 @@ pub(crate) type Table<Row> = &'static [(crate::Scheme, &'static Row)];
 ///     }
 /// }
 /// ```
-///
-/// A row may also give the same values without their names, as
-/// `IaFast("mirith-ia-fast", 1, level 1, Superseded, None, Mirith { .. })`.
 macro_rules! parameter_sets {
     (rows: $rows:ty, $({
         family: $family:literal,
@@ -182,15 +179,6 @@ macro_rules! parameter_sets {
 
         pub(crate) const ROWS: $crate::algorithm::Table<$rows> =
             &[$($((<$marker as $crate::ParameterSet>::SCHEME, $marker::ROW)),+),+];
-    };
-    (@set $heading:tt $marker:ident(
-        $name:literal, $number:literal, level $level:literal, $status:ident, $caveat:expr,
-        $parameters:expr $(,)?
-    )) => {
-        $crate::algorithm::parameter_sets!(@set $heading $marker {
-            name: $name, number: $number, level: $level, status: $status, caveat: $caveat,
-            parameters: $parameters,
-        });
     };
     (@set [
         $rows:ty, $family:literal, $assumption:expr, $arc:expr, $precomputes:tt,

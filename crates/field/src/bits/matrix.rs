@@ -66,22 +66,22 @@ impl<'a> Matrix<'a> {
 /// The bytes that [`select_rows`] may read past its last row.
 pub const SELECT_SLACK: usize = 16 * MAX_BLOCK_LANES;
 
-/// Sums of public rows of `len` bytes, chosen by secret masks of all zeros or all ones. `out` has
-/// room for some sums, and each takes as many of `masks`, for the rows from the first on.
-pub fn select_rows(backend: Backend, out: &mut [u8], masks: &[u8], rows: &[u8], len: usize) {
-    dispatch!(backend, isa => select_rows_with(isa, out, masks, rows, len));
+/// Sums of public rows of `len` bytes, chosen by secret bits that are each spread over a byte. `out`
+/// has room for some sums, and each takes as many of `bits`, for the rows from the first on.
+pub fn select_rows(backend: Backend, out: &mut [u8], bits: &[u8], rows: &[u8], len: usize) {
+    dispatch!(backend, isa => select_rows_with(isa, out, bits, rows, len));
 }
 
 #[inline(always)]
-fn select_rows_with<I: Isa>(isa: I, out: &mut [u8], masks: &[u8], rows: &[u8], len: usize) {
+fn select_rows_with<I: Isa>(isa: I, out: &mut [u8], bits: &[u8], rows: &[u8], len: usize) {
     let (vector, sums) = (16 * I::Blocks::LANES, out.len() / len);
-    let each = masks.len().checked_div(sums).unwrap_or(0);
+    let each = bits.len().checked_div(sums).unwrap_or(0);
     let mut staged = [0; SELECT_SLACK];
     for n in 0..sums {
         for at in (0..len).step_by(vector) {
             let mut sum = isa.splat_block(&[0; 16]);
-            for (t, &mask) in masks[n * each..][..each].iter().enumerate() {
-                sum = sum ^ (isa.load_blocks(&rows[t * len + at..]) & isa.splat_block(&[mask; 16]));
+            for (t, &bit) in bits[n * each..][..each].iter().enumerate() {
+                sum = sum ^ (isa.load_blocks(&rows[t * len + at..]) & isa.splat_block(&[bit; 16]));
             }
             // What runs over into the next sum is overwritten by it.
             let out = &mut out[n * len + at..];

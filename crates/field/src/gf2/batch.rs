@@ -149,9 +149,9 @@ impl Horner {
     }
 
     /// The hash of bits, each given as a byte of all zeros or all ones.
-    pub fn of_masks(&self, masks: &[u8]) -> Element {
+    pub fn of_spread_bits(&self, bits: &[u8]) -> Element {
         let Field { backend, size } = self.field;
-        masks.chunks(Self::PIECE).fold(Element::ZERO, |hash, piece| {
+        bits.chunks(Self::PIECE).fold(Element::ZERO, |hash, piece| {
             let mut sum = Element::ZERO;
             let out = &mut sum.0.as_flattened_mut()[..size];
             select_rows(backend, out, piece, self.weights(piece.len()), size);

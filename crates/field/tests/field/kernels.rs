@@ -89,9 +89,9 @@ fn check_products(field: Field, n: usize) {
     let (long, horner) = (elements(n, size, 43 * n), Horner::new(field, x));
     let step = |hash, next: &[u8]| field.mul(hash, x) + field.decode(next);
     assert_eq!(horner.extend(y, &long), long.chunks(size).fold(y, step));
-    let masks: Vec<_> = bytes(n, 43 * n).iter().map(|byte| (byte & 1).wrapping_neg()).collect();
-    let of_bits = masks.iter().fold(Element::ZERO, |hash, mask| step(hash, &[mask & 1]));
-    assert_eq!(horner.of_masks(&masks), of_bits);
+    let spread: Vec<_> = bytes(n, 43 * n).iter().map(|byte| (byte & 1).wrapping_neg()).collect();
+    let of_bits = spread.iter().fold(Element::ZERO, |hash, bit| step(hash, &[bit & 1]));
+    assert_eq!(horner.of_spread_bits(&spread), of_bits);
     assert_eq!(horner.skip(y, 43 * n), horner.extend(y, &vec![0; long.len()]));
 }
 

@@ -130,7 +130,7 @@ impl Values {
     /// The polynomial hash of one plane, which may be the spread bits.
     pub(crate) fn hash_plane(&self, index: usize, point: &Horner) -> Element {
         match &self.spread_bits {
-            Some(bits) if index == self.plane_count() => point.of_masks(bits),
+            Some(bits) if index == self.plane_count() => point.of_spread_bits(bits),
             _ => point.extend(Element::ZERO, self.plane(index)),
         }
     }
