@@ -1,10 +1,10 @@
 //! The circular correlation robust hash of Guo, Katz, Wang and Yu, in its keyed form:
 //! `H_K(x) = E_K(σ(x)) ⊕ σ(x)`, where `E` is Rijndael with a block as long as `x`.
 
-use mpcith_field::bits::xor_into;
-use mpcith_field::{Secret, dispatch};
+use mpcith_field::bits::{array, xor_into};
+use mpcith_field::{Backend, Secret, dispatch};
 
-use crate::rijndael::{BlockCipher, Cipher, hardware};
+use crate::rijndael::{BlockCipher, Cipher, encrypt_each, hardware};
 
 /// `σ(x) = (x_L ⊕ x_R) ‖ x_L`, on each `len` bytes.
 ///
@@ -69,6 +69,38 @@ impl FeedForward<'_> {
             BlockCipher::Rijndael256 => sized::<32, 32, false>,
         };
         hash(self.cipher, inputs, out, stride, and_sibling);
+    }
+}
+
+/// [`FeedForward::children`] with a key of its own for each input.
+pub fn children_under_each(
+    backend: Backend,
+    block_cipher: BlockCipher,
+    keys: &[u8],
+    inputs: &[u8],
+    out: &mut [u8],
+) {
+    /// From `E_K(x)` in the place of each left child. A half of a string is one integer.
+    fn finish<const HALF: usize>(inputs: &[u8], out: &mut [u8]) {
+        let integer = |half: &[u8; HALF]| {
+            let mut bytes = [0; 16];
+            bytes[..HALF].copy_from_slice(half);
+            u128::from_le_bytes(bytes)
+        };
+        let inputs = inputs.as_chunks::<HALF>().0.as_chunks::<2>().0;
+        let children = out.as_chunks_mut::<HALF>().0.as_chunks_mut::<4>().0;
+        for ([x_l, x_r], children) in inputs.iter().zip(children) {
+            let (x_l, x_r) = (integer(x_l), integer(x_r));
+            let (h_l, h_r) = (integer(&children[0]) ^ x_l ^ x_r, integer(&children[1]) ^ x_l);
+            *children = [h_l, h_r, h_l ^ x_l, h_r ^ x_r].map(|half| *array(&half.to_le_bytes(), 0));
+        }
+    }
+    let len = block_cipher.block_len();
+    encrypt_each(backend, block_cipher, keys, inputs, out, 2 * len);
+    match len {
+        16 => finish::<8>(inputs, out),
+        24 => finish::<12>(inputs, out),
+        _ => finish::<16>(inputs, out),
     }
 }
 

@@ -15,7 +15,7 @@ use core::fmt::Debug;
 
 pub use extension::Extension;
 pub use grid::Grid;
-pub use narrow::gf256_times;
+pub use narrow::{gf256_times, lanes_from};
 pub use sift::{SIFT_SLACK, keep_below_251};
 
 use crate::fold::Addition;

@@ -84,7 +84,7 @@ fn width<I: ByteIsa>(_: I) -> usize {
 
 /// All ones in the lanes from `first` on, which is at most 64.
 #[inline(always)]
-pub(super) fn lanes_from<I: ByteIsa>(isa: I, first: usize) -> I::Bytes {
+pub fn lanes_from<I: ByteIsa>(isa: I, first: usize) -> I::Bytes {
     static STEP: [[u8; 64]; 2] = [[0; 64], [0xff; 64]];
     isa.load_bytes(&STEP.as_flattened()[64 - first..])
 }

@@ -68,29 +68,22 @@ pub struct Schedules {
 }
 
 impl Schedules {
-    /// Expands all of `keys` in step, so that their S-boxes share vectors.
+    /// Expands all of `keys`.
     pub fn new(backend: Backend, keys: &[u8], key_len: usize, block_len: usize) -> Self {
         let (count, len) = (keys.len() / key_len, (rounds(key_len, block_len) + 1) * block_len);
-        let (mut round_keys, mut latest) = (Secret::zeroed(count * len), Secret::zeroed(4 * count));
-        for (n, key) in keys.chunks_exact(key_len).enumerate() {
-            round_keys[n * len..][..key_len].copy_from_slice(key);
-            latest[4 * n..][..4].copy_from_slice(&key[key_len - 4..]);
+        let mut round_keys = Secret::zeroed(count * len);
+        let has_kernel = backend != Backend::portable() && key_len != 24 && block_len != 24;
+        let in_sets = if has_kernel { count - count % hardware::keys_in_a_set(backend) } else { 0 };
+        let (sets, others) = keys.split_at(in_sets * key_len);
+        let (bytes, of_others) = round_keys.split_at_mut(in_sets * len);
+        if !sets.is_empty() {
+            let rows = &mut hardware::Rows { bytes, stride: len };
+            dispatch!(backend, portable => unreachable!("it has no sets"), isa => match key_len {
+                16 => hardware::expand_keys::<_, 4>(isa, sets, rows),
+                _ => hardware::expand_keys::<_, 8>(isa, sets, rows),
+            });
         }
-        for i in key_len / 4..len / 4 {
-            let step = KeyStep::at(i, key_len / 4);
-            if step != KeyStep::Copy {
-                sub_bytes(backend, &mut latest);
-            }
-            for (schedule, word) in round_keys.chunks_exact_mut(len).zip(latest.as_chunks_mut().0) {
-                let mut value = u32::from_le_bytes(*word);
-                if let KeyStep::Rotate(constant) = step {
-                    value = value.rotate_right(8) ^ u32::from(constant);
-                }
-                *word =
-                    (value ^ u32::from_le_bytes(*array(schedule, 4 * i - key_len))).to_le_bytes();
-                schedule[4 * i..][..4].copy_from_slice(word);
-            }
-        }
+        expand_in_step(backend, others, key_len, of_others, len);
         Self { backend, block_len, len, round_keys }
     }
 
@@ -98,6 +91,36 @@ impl Schedules {
     pub fn cipher(&self, index: usize) -> Cipher<'_> {
         let round_keys = &self.round_keys[index * self.len..][..self.len];
         Cipher { backend: self.backend, block_len: self.block_len, round_keys }
+    }
+}
+
+/// KeyExpansion (FIPS 197, Algorithm 2), to `len` bytes for each key. All keys advance together, so
+/// that their S-boxes share vectors.
+fn expand_in_step(
+    backend: Backend,
+    keys: &[u8],
+    key_len: usize,
+    round_keys: &mut [u8],
+    len: usize,
+) {
+    let mut latest = Secret::zeroed(4 * (keys.len() / key_len));
+    for (n, key) in keys.chunks_exact(key_len).enumerate() {
+        round_keys[n * len..][..key_len].copy_from_slice(key);
+        latest[4 * n..][..4].copy_from_slice(&key[key_len - 4..]);
+    }
+    for i in key_len / 4..len / 4 {
+        let step = KeyStep::at(i, key_len / 4);
+        if step != KeyStep::Copy {
+            sub_bytes(backend, &mut latest);
+        }
+        for (schedule, word) in round_keys.chunks_exact_mut(len).zip(latest.as_chunks_mut().0) {
+            let mut value = u32::from_le_bytes(*word);
+            if let KeyStep::Rotate(constant) = step {
+                value = value.rotate_right(8) ^ u32::from(constant);
+            }
+            *word = (value ^ u32::from_le_bytes(*array(schedule, 4 * i - key_len))).to_le_bytes();
+            schedule[4 * i..][..4].copy_from_slice(word);
+        }
     }
 }
 

@@ -7,7 +7,7 @@ use mpcith_field::backend::{Blocks, Isa};
 use mpcith_symmetric::ccr::{FeedForward, sigma};
 use mpcith_symmetric::prg::{LittleEndianStream, Prg, Sink};
 use mpcith_symmetric::rijndael::BlockCipher::{self, Aes, Rijndael256, Rijndael256Cut};
-use mpcith_symmetric::rijndael::encrypt_each;
+use mpcith_symmetric::rijndael::{Schedules, encrypt_each};
 
 use crate::{aes_oracle, bytes};
 
@@ -95,6 +95,20 @@ fn the_feed_forward_hash_is_its_definition() {
             let mut out = vec![0; expected.len()];
             FeedForward { block_cipher, cipher: schedules.cipher(1) }.children(&inputs, &mut out);
             assert_eq!(out, expected, "{backend:?}, {block_cipher:?}, {count} inputs");
+        }
+    }
+}
+
+#[test]
+fn a_schedule_among_many_is_that_of_its_key_alone() {
+    for (key_len, block_len) in [(16, 16), (24, 16), (32, 16), (24, 24), (32, 24), (32, 32)] {
+        let keys = bytes(7, 37 * key_len);
+        for backend in Backend::code_paths() {
+            let many = Schedules::new(backend, &keys, key_len, block_len);
+            for (n, key) in keys.chunks(key_len).enumerate() {
+                let alone = Schedules::new(Backend::portable(), key, key_len, block_len);
+                assert_eq!(many.cipher(n).round_keys(), alone.cipher(0).round_keys());
+            }
         }
     }
 }

@@ -5,10 +5,10 @@
 use alloc::{vec, vec::Vec};
 
 use mpcith_commit::Salt;
-use mpcith_field::bits::xor_into;
-use mpcith_field::{Backend, Secret, with_known_len};
+use mpcith_field::bits::array;
+use mpcith_field::{Backend, with_known_len};
 use mpcith_symmetric::ccr::{self, FeedForward};
-use mpcith_symmetric::rijndael::{BlockCipher, Schedules, encrypt_each};
+use mpcith_symmetric::rijndael::{BlockCipher, Schedules};
 
 /// What a key is for.
 #[derive(Clone, Copy)]
@@ -40,10 +40,11 @@ impl Keys {
     fn list(&self, purpose: Purpose, values: impl ExactSizeIterator<Item = usize>) -> Vec<u8> {
         let (mut keys, base) = (vec![0; values.len() * self.seed_len], self.base);
         let shift = 8 * (4 - self.tweak_len);
+        let last_word = u32::from_le_bytes(*array(&base, self.seed_len - 4));
         with_known_len!(self.seed_len, len => for (key, v) in keys.chunks_exact_mut(len).zip(values) {
             let tweak = (purpose as u32 + 4 * v as u32) << shift;
             key.copy_from_slice(&base[..len]);
-            xor_into(key.last_chunk_mut::<4>().expect("a key is longer"), &tweak.to_le_bytes());
+            *key.last_chunk_mut().expect("a key is longer") = (last_word | tweak).to_le_bytes();
         });
         keys
     }
@@ -63,21 +64,9 @@ impl Keys {
         parents: &[u8],
         children: &mut [u8],
     ) {
-        let (keys, len) = (self.list(Purpose::Split, numbers), self.seed_len);
-        let block_cipher = BlockCipher::with_block_len(len);
-        encrypt_each(self.backend, block_cipher, &keys, parents, children, 2 * len);
-        let mut psi = Secret::zeroed(parents.len());
-        ccr::sigma(len, parents, &mut psi);
-        with_known_len!(len, len => {
-            let inputs = parents.chunks_exact(len).zip(psi.chunks_exact(len));
-            for (pair, (s, psi)) in children.chunks_exact_mut(2 * len).zip(inputs) {
-                let (left, right) = pair.split_at_mut(len);
-                for i in 0..len {
-                    left[i] ^= psi[i];
-                    right[i] = left[i] ^ s[i];
-                }
-            }
-        });
+        let keys = self.list(Purpose::Split, numbers);
+        let block_cipher = BlockCipher::with_block_len(self.seed_len);
+        ccr::children_under_each(self.backend, block_cipher, &keys, parents, children);
     }
 }
 

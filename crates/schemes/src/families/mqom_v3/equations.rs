@@ -9,7 +9,7 @@ use alloc::{vec, vec::Vec};
 use mpcith_commit::Threads;
 use mpcith_field::backend::{ByteIsa, Bytes};
 use mpcith_field::bits::{word_at, xor_into};
-use mpcith_field::small::gf256_times;
+use mpcith_field::small::{gf256_times, lanes_from};
 use mpcith_field::{Backend, Secret, dispatch};
 use mpcith_symmetric::keccak::Part;
 use mpcith_symmetric::prg::LittleEndianStream;
@@ -91,23 +91,24 @@ impl Equations {
         let mut x = Secret::zeroed(padded_len);
         x.chunks_exact_mut(kappa).zip(&unknowns[..n]).for_each(|(bytes, &x)| bytes.fill(x));
 
-        let (mut form, mut y) = (vec![0; self.form_len() - kappa], vec![0; self.problem.x_len()]);
-        let mut gradients = Secret::zeroed(n * y.len());
-        for (i, y_i) in y.chunks_exact_mut(kappa).enumerate() {
-            self.streams.fill_under(i, &[], &mut form);
-            let gradient = &mut gradients[i * n * kappa..][..n * kappa];
+        let (mut form, mut y) = (vec![0; self.form_len() + 64], vec![0; self.problem.x_len()]);
+        let (mut gradients, mut columns) =
+            (Secret::zeroed(n * y.len()), Secret::zeroed(padded_len));
+        let each = y.chunks_exact_mut(kappa).zip(gradients.chunks_exact_mut(n * kappa));
+        for (i, (y_i, gradient)) in each.enumerate() {
+            self.streams.fill_under(i, &[], &mut form[..self.form_len()]);
             // `columns` becomes A_iᵀ x + b_i, while `gradient` gets A_i x.
-            let (mut row, mut columns) = (vec![0; padded_len], Secret::zeroed(padded_len));
+            columns.fill(0);
             dispatch!(self.backend, isa => {
+                let mut elements = gradient.chunks_exact_mut(kappa);
                 for (j, &x_j) in unknowns.iter().enumerate() {
-                    let len = n.min(j + 1) * kappa;
-                    row[..len].copy_from_slice(&form[triangle(j) * kappa..][..len]);
-                    add_multiple(isa, len, &mut columns, x_j, &row);
-                    if j < n {
-                        add_dot(isa, len, &mut gradient[j * kappa..][..kappa], &row, &x);
+                    let (row, len) = (&form[triangle(j) * kappa..], n.min(j + 1) * kappa);
+                    let products = add_row(isa, row, len, x_j, &mut columns, &x);
+                    if let Some(element) = elements.next() {
+                        sum_of_lanes(products, element);
                     }
                 }
-                add_dot(isa, n * kappa, y_i, &columns, &x);
+                sum_of_lanes(products_by_lane(isa, &columns, &x), y_i);
             });
             xor_into(gradient, &columns);
         }
@@ -188,28 +189,46 @@ fn row_sums<I: ByteIsa, const KAPPA: usize, const FORMS: usize>(
     }
 }
 
-/// Adds `factor · row` to `out`. After `len` bytes, `row` has zeros up to a multiple of 64.
+/// Adds `factor` times the first `len` bytes of `row` to `columns`, and gives their
+/// [`products_by_lane`] with `x`. Each string goes on to a multiple of 64 bytes.
 #[inline(always)]
-fn add_multiple<I: ByteIsa>(isa: I, len: usize, out: &mut [u8], factor: u8, row: &[u8]) {
-    let factor = isa.load_bytes(&[factor; 64]);
+fn add_row<I: ByteIsa>(
+    isa: I,
+    row: &[u8],
+    len: usize,
+    factor: u8,
+    columns: &mut [u8],
+    x: &[u8],
+) -> I::Bytes {
+    let (factor, mut products) = (isa.load_bytes(&[factor; 64]), isa.load_bytes(&[0; 64]));
     for at in (0..len).step_by(I::Bytes::LANES) {
-        let product = factor.gf256_mul(isa.load_bytes(&row[at..]));
-        (isa.load_bytes(&out[at..]) ^ product).store(&mut out[at..]);
+        let piece = isa.load_bytes(&row[at..]);
+        let piece = piece ^ (piece & lanes_from(isa, (len - at).min(64)));
+        (isa.load_bytes(&columns[at..]) ^ piece.gf256_mul(factor)).store(&mut columns[at..]);
+        products = products ^ piece.gf256_mul(isa.load_bytes(&x[at..]));
     }
+    products
 }
 
-/// Adds to the element `out` all elements of the bytewise product of `row` and `x`. `row` is as for
-/// [`add_multiple`].
+/// The bytewise products of two strings of whole vectors, summed lane by lane.
 #[inline(always)]
-fn add_dot<I: ByteIsa>(isa: I, len: usize, out: &mut [u8], row: &[u8], x: &[u8]) {
-    let mut bytes = [0; 64];
-    let mut sum = isa.load_bytes(&bytes);
-    for at in (0..len).step_by(I::Bytes::LANES) {
-        sum = sum ^ isa.load_bytes(&row[at..]).gf256_mul(isa.load_bytes(&x[at..]));
+fn products_by_lane<I: ByteIsa>(isa: I, a: &[u8], b: &[u8]) -> I::Bytes {
+    let mut products = isa.load_bytes(&[0; 64]);
+    for at in (0..a.len()).step_by(I::Bytes::LANES) {
+        products = products ^ isa.load_bytes(&a[at..]).gf256_mul(isa.load_bytes(&b[at..]));
     }
-    sum.store(&mut bytes);
-    let word = (0..I::Bytes::LANES / 8).fold(0, |word, i| word ^ word_at(&bytes, 8 * i));
+    products
+}
+
+/// Writes the sum of the elements of K in a vector.
+#[inline(always)]
+fn sum_of_lanes<B: Bytes>(vector: B, out: &mut [u8]) {
+    let mut bytes = [0; 64];
+    vector.store(&mut bytes);
+    let word = (0..B::LANES / 8).fold(0, |word, i| word ^ word_at(&bytes, 8 * i));
     let [even, odd, ..] = (word ^ word >> 16 ^ word >> 32 ^ word >> 48).to_le_bytes();
-    out[0] ^= even;
-    out[out.len() - 1] ^= odd;
+    match out {
+        [only] => *only = even ^ odd,
+        _ => out.copy_from_slice(&[even, odd]),
+    }
 }

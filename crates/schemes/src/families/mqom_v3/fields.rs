@@ -62,9 +62,8 @@ impl Extension {
         ) {
             let (from, step) = (from.as_chunks::<KAPPA>().0, from_stride / KAPPA);
             for (column, to) in to.chunks_mut(to_stride).take(columns).enumerate() {
-                for (row, element) in to.as_chunks_mut().0[..rows].iter_mut().enumerate() {
-                    *element = from[row * step + column];
-                }
+                let elements = to.as_chunks_mut().0[..rows].iter_mut();
+                elements.zip(from[column..].chunks(step)).for_each(|(to, row)| *to = row[0]);
             }
         }
         match self {

@@ -62,9 +62,11 @@ impl Sums {
         let (mut total, mut by_bit) = (Secret::zeroed(len), Secret::zeroed(set.depth * len));
         add_row(set, &mut total, fold.total());
         // Bit j of a point is the sum of bits j and j + 1 of its index.
-        for (j, sum) in by_bit.chunks_exact_mut(len).enumerate() {
-            (j..set.depth.min(j + 2)).for_each(|bit| add_row(set, sum, fold.side(bit)));
+        for (bit, sum) in by_bit.chunks_exact_mut(len).enumerate() {
+            add_row(set, sum, fold.side(bit));
         }
+        let of_next_bit = Secret::from(&by_bit[len..]);
+        xor_into(&mut by_bit[..of_next_bit.len()], &of_next_bit);
         Self { set, total, by_bit }
     }
 

@@ -16,9 +16,9 @@
 //! times the node that the bits select, which takes masks and no products.
 
 use mpcith_field::backend::MAX_BLOCK_LANES;
-use mpcith_field::bits::{bit, word_at, xor_into};
+use mpcith_field::bits::{bit, take_column, word_at, xor_into};
 use mpcith_field::gf2::{Element, Field, Strided};
-use mpcith_field::{Secret, ct, dispatch, with_known_len};
+use mpcith_field::{Secret, ct, dispatch};
 use mpcith_voleith::Party;
 
 use super::matrix::{Matrix, stride};
@@ -142,11 +142,8 @@ impl<'a> Multiplexer<'a> {
         for power in (0..=digit).rev() {
             let (plane, above) = self.planes[power * room..].split_at_mut(room);
             level.prepare(plane, &self.masks);
-            with_known_len!(size, size => {
-                for (node, run) in above[..len].chunks_exact_mut(size).zip(plane.chunks(BASE * size)) {
-                    xor_into(node, run);
-                }
-            });
+            take_column(plane, BASE * size, 0, size, &mut self.products[..len]);
+            xor_into(&mut above[..len], &self.products);
             level.sum(&mut self.products, &self.factors[size..], &plane[size..]);
             plane[..len].copy_from_slice(&self.products[..len]);
         }

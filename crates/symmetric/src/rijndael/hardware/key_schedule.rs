@@ -5,7 +5,7 @@
 
 use mpcith_field::backend::{AesBlocks, Isa};
 
-use super::{IN_PLACE, ROT_WORDS};
+use super::{IN_PLACE, ROT_WORDS, Rows, Sink};
 use crate::rijndael::KeyStep;
 
 /// The first 16 bytes of each string of a set. Lane `l` of vector `k` has those of string `4l + k`.
@@ -65,6 +65,26 @@ pub(super) fn next_round_key<V: AesBlocks, const NK: usize, const K: usize>(
         *word = words[slot];
     }
     V::transpose32(four)
+}
+
+/// Fills a row with the round keys of each key, for whole sets of keys of 4 or 8 words.
+#[inline(always)]
+pub(crate) fn expand_keys<V: AesBlocks, const NK: usize>(
+    isa: impl Isa<Blocks = V>,
+    keys: &[u8],
+    rows: &mut Rows,
+) {
+    let pieces = rows.stride / 16;
+    for (set, keys) in keys.chunks_exact(16 * V::LANES * NK).enumerate() {
+        let mut words = key_words::<V, NK>(isa, keys);
+        for piece in (0..pieces).step_by(NK / 4) {
+            rows.take(isa, set, piece, &[next_round_key::<V, NK, 0>(isa, &mut words, piece)]);
+            if NK == 8 && piece + 1 < pieces {
+                let second = next_round_key::<V, NK, 1>(isa, &mut words, piece);
+                rows.take(isa, set, piece + 1, &[second]);
+            }
+        }
+    }
 }
 
 /// Each round constant, in all four words of a lane.

@@ -10,6 +10,7 @@ mod many_wide_keys;
 mod one_key;
 mod sinks;
 
+pub(crate) use key_schedule::expand_keys;
 pub(crate) use many_keys::{encrypt_each, encrypt_many};
 pub(crate) use many_wide_keys::{encrypt_each_wide, encrypt_many_wide};
 use mpcith_field::backend::{AesBlocks, Blocks, Isa, MAX_BLOCK_LANES};
