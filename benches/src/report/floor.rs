@@ -57,8 +57,11 @@ impl Primitives {
         }
     }
 
-    /// The counts for one signature, if the scheme is a level-1 set of the VOLE engine.
+    /// The counts for one signature, if the scheme is a level-1 set of the VOLE engine or of MQOM.
     pub fn count(scheme: Scheme) -> Result<Option<Self>> {
+        if let Some(counts) = crate::floor_mqom::count(scheme) {
+            return Ok(Some(counts));
+        }
         if let (1, Some(set)) = (scheme.level(), sdith_v3::Figures::of(scheme)) {
             return Self::of_sdith_v3(scheme, set).map(Some);
         }

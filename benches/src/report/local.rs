@@ -4,7 +4,7 @@ use std::hint::black_box;
 use std::time::{Duration, Instant};
 
 use getrandom::SysRng;
-use mpcith::signature::{Keypair, Signer};
+use mpcith::signature::{Keypair, RandomizedSigner, Signer, Verifier};
 use mpcith::{AnySignature, Backend, Scheme, on_one_thread, verify_batch};
 use mpcith_benches::grow;
 use mpcith_commit::VectorCommitment;
@@ -56,7 +56,22 @@ pub fn signing_heap(scheme: Scheme) -> Result<usize> {
     Ok(on_one_thread(|| peak_heap(sign)))
 }
 
-/// The same for the `faest` crate and `faest-v2-128s`.
+/// The median microseconds to sign and to verify from a key's bytes, on one thread.
+pub fn sign_and_verify_us(scheme: Scheme, millis: u64) -> Result<[f64; 2]> {
+    let key = scheme.generate_key(&mut SysRng)?;
+    let (secret, public) = (key.to_bytes(), key.verifying_key());
+    let signature: AnySignature = key.sign(b"message");
+    let sign = || -> Result<AnySignature> {
+        Ok(scheme.signing_key_from_bytes(&secret)?.try_sign_with_rng(&mut SysRng, b"message")?)
+    };
+    let verify = || -> Result<()> {
+        Ok(scheme.verifying_key_from_bytes(public.as_bytes())?.verify(b"message", &signature)?)
+    };
+    sign().and(verify())?;
+    Ok(on_one_thread(|| [median_us(millis, sign), median_us(millis, verify)]))
+}
+
+/// [`signing_heap`] for the `faest` crate and `faest-v2-128s`.
 pub fn yardstick_heap() -> Result<usize> {
     let key = faest::FAEST128sSigningKey::try_from(&[4; 32][..])?;
     Ok(peak_heap(|| -> Box<faest::FAEST128sSignature> { key.sign(b"message") }))

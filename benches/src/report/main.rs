@@ -38,6 +38,8 @@ enum Command {
         #[command(flatten)]
         options: Options,
     },
+    /// Rewrite the comparison of NIST's finalists in docs/schemes.md
+    Finalists,
     /// Rewrite the gains from more than one core
     Parallel,
 }
@@ -106,6 +108,7 @@ fn main() -> Result<()> {
     let rewrite = |parts: &[_]| page::rewrite(&docs.join("performance.md"), parts);
     match Command::parse() {
         Command::Yardstick => yardstick(&Programs::build()?),
+        Command::Finalists => page::rewrite(&docs.join("schemes.md"), &[page::finalists(10)?]),
         Command::Parallel => rewrite(&[page::parallel()?]),
         Command::Docs(Options { peers, passes }) => {
             let peers = Peers::read(&peers)?;

@@ -158,6 +158,37 @@ fn commitments(measurements: &Measurements) -> Result<String> {
     ))
 }
 
+/// The level-1 sets of NIST's three finalists, each with its lowest median of `passes`.
+pub fn finalists(passes: usize) -> Result<Part> {
+    const FAMILIES: [&str; 4] = ["faest-v2", "faest-v3", "sdith-v3", "mqom-v3"];
+    let is_shown = |scheme: &Scheme| scheme.level() == 1 && FAMILIES.contains(&scheme.family());
+    let schemes: Vec<_> = Scheme::all().filter(is_shown).collect();
+    let mut times = vec![[f64::INFINITY; 2]; schemes.len()];
+    for _ in 0..passes {
+        for (&scheme, lowest) in schemes.iter().zip(&mut times) {
+            let [sign, verify] = local::sign_and_verify_us(scheme, 60)?;
+            *lowest = [lowest[0].min(sign), lowest[1].min(verify)];
+        }
+    }
+    let costs = Primitives::measure();
+    let row = |(scheme, [sign, verify]): (Scheme, [f64; 2])| -> Result<_> {
+        let floor = Primitives::count(scheme)?.ok_or("a set has no floor")?.floor_us(&costs);
+        Ok(vec![
+            format!("`{scheme}`"),
+            scheme.signature_len().to_string(),
+            scheme.public_key_len().to_string(),
+            format!("{:.2}", sign / 1e3),
+            format!("{:.2}", verify / 1e3),
+            format!("{:.1}", sign / floor),
+            local::signing_heap(scheme)?.div_ceil(1024).to_string(),
+        ])
+    };
+    let rows: Result<Vec<_>> = schemes.into_iter().zip(times).map(row).collect();
+    let headings =
+        ["set", "signature", "public key", "sign, ms", "verify, ms", "× floor", "heap, KiB"];
+    Ok(("finalists", format!("{}\n{}", machine()?, table(&headings, rows?))))
+}
+
 pub fn parallel() -> Result<Part> {
     let is_small = |scheme: &Scheme| Row::of(*scheme).is_some() && scheme.name().ends_with('s');
     let schemes: Vec<_> = Scheme::all().filter(is_small).collect();
@@ -181,8 +212,7 @@ fn sets(measurements: &Measurements, costs: &Primitives) -> Result<String> {
             row.push(time.map_or(String::new(), |time| format!("{time:.0}")));
         }
         row.push(pair(OPS.map(|op| measurements.gain(scheme, op))));
-        let counts = Primitives::count(scheme)?.or_else(|| crate::floor_mqom::count(scheme));
-        let floor = counts.map(|counts| counts.floor_us(costs));
+        let floor = Primitives::count(scheme)?.map(|counts| counts.floor_us(costs));
         row.push(
             time("sign")
                 .zip(floor)

@@ -53,6 +53,8 @@ pub(crate) const REGISTRY: &[&[Scheme]] = &[
     faest_v3::SETS,
     #[cfg(feature = "sdith-v3")]
     sdith_v3::SETS,
+    #[cfg(feature = "mqom-v3")]
+    mqom_v3::SETS,
     // FAEST's earlier version and its relatives.
     #[cfg(feature = "faest-v1")]
     faest_v1::SETS,
@@ -73,9 +75,6 @@ pub(crate) const REGISTRY: &[&[Scheme]] = &[
     sdith::SETS,
     #[cfg(feature = "mirith")]
     mirith::SETS,
-    // An engine of its own.
-    #[cfg(feature = "mqom-v3")]
-    mqom_v3::SETS,
 ];
 
 /// The `ROWS` of FAEST and its relatives.
