@@ -111,7 +111,7 @@ impl LittleEndianStream {
         start: &[u8; 32],
         out: &mut [u8],
     ) {
-        let round_keys = cipher.round_keys().as_chunks().0;
+        let round_keys = cipher.round_keys().as_chunks::<L>().0;
         dispatch!(cipher.backend,
             portable => {
                 let mut blocks = Secret::zeroed(out.len().div_ceil(OUT) * L);
