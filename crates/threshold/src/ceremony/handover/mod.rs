@@ -2,7 +2,7 @@
 //! all the while, and the new ones sign nothing until the old have [fenced](crate::term).
 //!
 //! The table holds each secret less a mask R, of which the members have shares. Both sides get
-//! shares of one more mask M, from [`bridge`] keys. The old open R − M to the new, the new open
+//! shares of one more mask M, from the keys of `bridge`. The old open R − M to the new, the new open
 //! M − R' among themselves, and both values are added to the offsets. Each opening has degree f and
 //! at least 2f + 1 shares, so it is right or aborts.
 //!
