@@ -164,15 +164,18 @@ pub fn finalists(passes: usize) -> Result<Part> {
     let is_shown = |scheme: &Scheme| scheme.level() == 1 && FAMILIES.contains(&scheme.family());
     let schemes: Vec<_> = Scheme::all().filter(is_shown).collect();
     let mut times = vec![[f64::INFINITY; 2]; schemes.len()];
+    // The machine's speed drifts, so the floors are taken in every pass too.
+    let mut costs = Vec::new();
     for _ in 0..passes {
+        costs.push(Primitives::measure());
         for (&scheme, lowest) in schemes.iter().zip(&mut times) {
             let [sign, verify] = local::sign_and_verify_us(scheme, 60)?;
             *lowest = [lowest[0].min(sign), lowest[1].min(verify)];
         }
     }
-    let costs = Primitives::measure();
     let row = |(scheme, [sign, verify]): (Scheme, [f64; 2])| -> Result<_> {
-        let floor = Primitives::count(scheme)?.ok_or("a set has no floor")?.floor_us(&costs);
+        let counts = Primitives::count(scheme)?.ok_or("a set has no floor")?;
+        let floor = least(&Vec::from_iter(costs.iter().map(|costs| counts.floor_us(costs))));
         Ok(vec![
             format!("`{scheme}`"),
             scheme.signature_len().to_string(),
