@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use getrandom::SysRng;
 use mpcith::signature::{Keypair, RandomizedSigner, Signer, Verifier};
-use mpcith::{AnySignature, Backend, Scheme, on_one_thread, verify_batch};
+use mpcith::{AnySignature, Scheme, on_one_thread, verify_batch};
 use mpcith_benches::grow;
 use mpcith_commit::VectorCommitment;
 use peak_alloc::PeakAlloc;
