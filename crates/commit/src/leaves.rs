@@ -3,13 +3,13 @@
 use alloc::{vec, vec::Vec};
 use core::ops::Range;
 
-use mpcith_field::Secret;
+use mpcith_field::{Secret, budget};
 
 use crate::shape::Shape;
 
 /// The bytes of seeds in a batch, which with its nodes and commitments should stay in the second
 /// level cache. Small machines get small batches.
-const BATCH_BYTES: usize = if usize::BITS < 64 { 4 << 10 } else { 48 << 10 };
+const BATCH_BYTES: usize = budget::choose(48 << 10, 4 << 10);
 
 /// The leaves of a commitment, as the prover or the verifier knows them.
 pub trait Leaves: Send + Sync {

@@ -8,6 +8,8 @@ extern crate alloc;
 pub mod backend;
 #[doc(hidden)]
 pub mod bits;
+#[doc(hidden)]
+pub mod budget;
 pub mod bulk;
 #[doc(hidden)]
 pub mod ct;

@@ -11,7 +11,7 @@ use core::ops::Range;
 use mpcith_commit::{Batch, Batches, Hidden, Leaves};
 use mpcith_field::fold::{Fold, Xor};
 use mpcith_field::small::Gf251;
-use mpcith_field::{Backend, Secret, ct, dispatch, expect_heap};
+use mpcith_field::{Backend, Secret, budget, ct, dispatch, expect_heap};
 use mpcith_symmetric::keccak::{Output, Sponge, absorb_each, finish_each};
 
 use crate::format::{Aux, LastLeaves, address};
@@ -20,10 +20,10 @@ use crate::session::Session;
 use crate::values::{Commitments, Witness};
 
 /// The most repetitions whose trees grow together: enough to fill lanes near the roots.
-pub(crate) const TOGETHER: usize = if usize::BITS < 64 { 4 } else { 16 };
+pub(crate) const TOGETHER: usize = budget::choose(16, 4);
 
 /// The most shares that exist at a time. They should stay in the first level cache.
-const PIECE: usize = if usize::BITS < 64 { 16 } else { 64 };
+const PIECE: usize = budget::choose(64, 16);
 
 /// What is known besides the leaves.
 #[derive(Clone, Copy)]

@@ -11,7 +11,7 @@ use core::ops::Range;
 
 use mpcith_commit::{Hidden, HiddenSeeds, Threads};
 use mpcith_field::small::Grid;
-use mpcith_field::{Secret, ct, dispatch};
+use mpcith_field::{Secret, budget, ct, dispatch};
 use mpcith_symmetric::keccak::Output;
 
 use crate::aggregate::Aggregate;
@@ -21,7 +21,7 @@ use crate::session::Session;
 use crate::values::{Challenges, Records};
 
 /// The most parties that run at a time, unless one repetition has more.
-const LANES: usize = if usize::BITS < 64 { 64 } else { 256 };
+const LANES: usize = budget::choose(256, 64);
 
 /// The bytes of all parties' shares from which running them is spread over threads.
 const THREADED_BYTES: usize = 64 << 10;
