@@ -1,4 +1,4 @@
-//! What the fuzz targets share. `docs/security.md` has the commands.
+//! What the fuzz targets share. `docs/reference/assurance.md` has the commands.
 
 use std::path::Path;
 

@@ -1,4 +1,5 @@
-//! What has a plain model, and the derivations of `docs/formats.md` without the product's code.
+//! What has a plain model, and the derivations of `docs/reference/formats.md` without the product's
+//! code.
 
 use mpcith::Scheme;
 use sha2::{Digest, Sha512};

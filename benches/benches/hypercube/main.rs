@@ -1,5 +1,5 @@
 //! The parts of SDitH and MiRitH that the table of sets does not show, and the cost of the public
-//! API. With the argument `figures` it prints the tables of `docs/hypercube.md` instead.
+//! API. With the argument `figures` it prints the tables of `docs/reference/hypercube.md` instead.
 
 mod figures;
 mod paths;

@@ -1,4 +1,4 @@
-//! Measures every scheme and writes the figures of `docs/performance.md`.
+//! Measures every scheme and writes the figures of `docs/reference/performance.md`.
 
 mod beside;
 mod floor;
@@ -38,7 +38,7 @@ enum Command {
         #[command(flatten)]
         options: Options,
     },
-    /// Rewrite the comparison of NIST's finalists in docs/schemes.md
+    /// Rewrite the comparison of NIST's finalists in docs/reference/schemes.md
     Finalists,
     /// Rewrite the gains from more than one core
     Parallel,
@@ -104,7 +104,7 @@ fn measure(programs: &Programs, peers: Peers, passes: usize) -> Result<Measureme
 }
 
 fn main() -> Result<()> {
-    let docs = repository().join("docs");
+    let docs = repository().join("docs/reference");
     let rewrite = |parts: &[_]| page::rewrite(&docs.join("performance.md"), parts);
     match Command::parse() {
         Command::Yardstick => yardstick(&Programs::build()?),

@@ -221,7 +221,7 @@ static void test_seeds(const mpcith_sig *sig) {
     buffer seed = fresh(32);
     CHECK(from_seed(made, fresh(31)) == MPCITH_BAD_ARGUMENT);
     CHECK(from_seed(made, fresh(33)) == MPCITH_BAD_ARGUMENT);
-    // The start of the key, from Python's hashlib by the formula of docs/formats.md.
+    // The start of the key, from Python's hashlib by the formula of docs/reference/formats.md.
     CHECK(from_seed(made, seed) == MPCITH_OK);
     CHECK(memcmp(made.secret_key.data, "\xbb\x22\xf3\x33\xb4\x5a\xae\xcf", 8) == 0);
 

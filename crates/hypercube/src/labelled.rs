@@ -1,4 +1,4 @@
-//! Our own format, for any protocol. `docs/hypercube.md` gives it byte for byte.
+//! Our own format, for any protocol. `docs/reference/hypercube.md` gives it byte for byte.
 //!
 //! One *tag* binds the format's version, the proof's purpose, the scheme, the public key, the
 //! context and the salt. Every hash starts with it, and every cipher's key or IV comes from it.

@@ -1,5 +1,5 @@
-//! Proving and verifying a protocol over any vector commitment. `docs/hypercube.md` gives the
-//! proofs byte for byte.
+//! Proving and verifying a protocol over any vector commitment. `docs/reference/hypercube.md` gives
+//! the proofs byte for byte.
 
 use alloc::{sync::Arc, vec::Vec};
 use core::fmt;

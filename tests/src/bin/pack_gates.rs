@@ -17,7 +17,8 @@ const HEADING: &str = "\
 #
 # Origin: FAEST's authors chose these by a search. They are not copied from the specification or
 # the reference code. They were packed from the matrices of this project's own model of v3, which
-# was worked out from a third-party implementation. docs/schemes.md says what that agrees with.
+# was worked out from a third-party implementation. docs/reference/schemes.md says what that agrees
+# with.
 #
 # A product of two polynomials is known from its residues at enough places. The trees give some,
 # and each other place has a formula that multiplies residues with a few products of bits.

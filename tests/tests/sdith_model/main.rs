@@ -1,6 +1,6 @@
 //! A plain model of the SDitH sets that have no outside vectors, from the paper's Algorithms 2, 5
-//! and 6 and the format in `docs/hypercube.md`. It adds each leaf to D parties, runs both parties of
-//! every axis, and interpolates by Lagrange's formula. It uses no code of the product.
+//! and 6 and the format in `docs/reference/hypercube.md`. It adds each leaf to D parties, runs both
+//! parties of every axis, and interpolates by Lagrange's formula. It uses no code of the product.
 
 mod algebra;
 mod trees;

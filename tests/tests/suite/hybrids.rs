@@ -1,4 +1,4 @@
-//! The hybrids against their definition in `docs/formats.md`.
+//! The hybrids against their definition in `docs/reference/formats.md`.
 
 use mpcith::signature::Signer;
 use mpcith::{Error, Scheme, hazmat};

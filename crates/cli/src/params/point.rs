@@ -14,7 +14,7 @@ pub enum Timing {
     Measured,
 }
 
-/// `docs/params.md` describes the fields. Those of the other engine are `None`.
+/// `docs/reference/params.md` describes the fields. Those of the other engine are `None`.
 #[derive(Clone, Debug, Serialize)]
 pub struct Point {
     pub statement: String,

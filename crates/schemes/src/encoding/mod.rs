@@ -1,4 +1,4 @@
-//! The forms in which keys and signatures are stored. `docs/formats.md` specifies them.
+//! The forms in which keys and signatures are stored. `docs/reference/formats.md` specifies them.
 
 #[cfg(any(feature = "pkcs8", feature = "file"))]
 pub(crate) mod armor;

@@ -1,4 +1,5 @@
-//! SDitH with the paper's trade-offs, in our own format. `docs/hypercube.md` gives it byte for byte.
+//! SDitH with the paper's trade-offs, in our own format. `docs/reference/hypercube.md` gives it
+//! byte for byte.
 
 use alloc::{boxed::Box, sync::Arc, vec, vec::Vec};
 
@@ -142,7 +143,7 @@ impl Set for Paper {
         HEADER_LEN + self.code.response_lens(cube, SEED_LEN).total()
     }
 
-    /// The paper's Algorithm 6. The steps are those of "Signing" in `docs/hypercube.md`.
+    /// The paper's Algorithm 6. The steps are those of "Signing" in `docs/reference/hypercube.md`.
     fn sign(&'static self, backend: Backend, key: &Private, coins: Coins<'_>) -> Online {
         let (salt, roots) = draw(self.cube, SEED_LEN, coins);
         let (hashes, session) = self.start(backend, &key.public, &salt);
