@@ -2,7 +2,6 @@
 
 use alloc::boxed::Box;
 
-use mpcith_field::ct;
 use rand_core::TryCryptoRng;
 
 use crate::error::Error;
@@ -86,7 +85,6 @@ pub trait VectorCommitment: Send + Sync {
         let decommitment = self.commit(roots, salt)?;
         let batches = Batches::new(&*decommitment, self.shape(), self.commitment_len());
         let (digest, seeds) = collect(batches, salt, None);
-        ct::declassify_slice(digest.as_bytes(), "a commitment hides what it binds");
         Ok((digest, seeds, decommitment))
     }
 

@@ -3,7 +3,7 @@
 use alloc::{vec, vec::Vec};
 use core::ops::Range;
 
-use mpcith_field::{Backend, Secret};
+use mpcith_field::{Backend, Secret, ct};
 use mpcith_symmetric::keccak::{Mode, Sponge, absorb_each, finish_each};
 
 use crate::leaves::Batches;
@@ -46,7 +46,9 @@ impl Digest {
         let result = absorb(&mut hashes);
         let mut digests = vec![0; shape.vectors() * len];
         finish_each(&hashes, &mut digests);
-        (Self(prefix.absorb(&[OF_ALL]).absorb(&digests).to_vec(len)), result)
+        let mut digest = prefix.absorb(&[OF_ALL]).absorb(&digests).to_vec(len);
+        ct::declassify_slice(&mut digest, "a commitment hides what it binds");
+        (Self(digest), result)
     }
 }
 

@@ -3,6 +3,8 @@
 //! The marks do nothing in an ordinary build. `.ci/constant-time` makes one in which valgrind or
 //! MemorySanitizer follows them.
 
+use alloc::vec::Vec;
+
 use subtle::{Choice, ConditionallySelectable, ConstantTimeEq};
 
 use crate::backend::taint;
@@ -22,8 +24,16 @@ pub fn declassify<T: Copy>(mut value: T, _reason: &'static str) -> T {
 
 /// [`declassify`] for values that stay where they are.
 #[inline(always)]
-pub fn declassify_slice<T: Copy>(values: &[T], _reason: &'static str) {
-    taint::mark(values.as_ptr().cast(), size_of_val(values), false);
+pub fn declassify_slice<T: Copy>(values: &mut [T], _reason: &'static str) {
+    taint::mark(values.as_mut_ptr().cast(), size_of_val(values), false);
+}
+
+/// [`declassify`] for a copy of the public part of a secret string, such as a key.
+#[inline]
+pub fn declassify_copy(bytes: &[u8], reason: &'static str) -> Vec<u8> {
+    let mut copy = bytes.to_vec();
+    declassify_slice(&mut copy, reason);
+    copy
 }
 
 /// How many of the bytes the checker holds to be secret. Without a checker, none.

@@ -330,7 +330,7 @@ impl<'a> Aggregator<'a> {
         let seeds = &Secret::concat(&seeds);
         let leaves = LastLeaves { repetitions: repetitions.clone(), seeds, aux: &self.out.aux };
         session.format.commit_last(leaves, &mut last);
-        ct::declassify_slice(&last, "a commitment hides what it binds");
+        ct::declassify_slice(&mut last, "a commitment hides what it binds");
         let vectors = batch.commitments.chunks_exact_mut(batch.indices.len() * len);
         for ((repetition, commitments), last) in repetitions.zip(vectors).zip(last.chunks(len)) {
             if self.hidden(repetition) != Some(session.cube.last_leaf()) {

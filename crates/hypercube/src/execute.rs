@@ -101,7 +101,7 @@ impl Session<'_> {
             }
             sharing.group.add(&mut sums, &announced[scaled(&repetitions, sharing.opened_len())]);
         }
-        ct::declassify_slice(&sums, "the verifier learns the sums, which random shares mask");
+        ct::declassify_slice(&mut sums, "the verifier learns the sums, which random shares mask");
 
         // The second broadcast.
         second_phase(&sums, check);

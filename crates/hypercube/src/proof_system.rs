@@ -283,7 +283,7 @@ impl Claim<'_> {
         let mut coins = hash.absorb_all(&[&self.digest, witness, entropy]).reader();
         let mut salt = Secret::zeroed(self.system.digest_len());
         coins.read(&mut salt);
-        ct::declassify_slice(&salt, "the salt is in the proof");
+        ct::declassify_slice(&mut salt, "the salt is in the proof");
         let roots = Roots::filled(self.system.commitment.roots_len(), |roots| coins.read(roots));
         (Salt::new(&salt), roots)
     }

@@ -119,7 +119,7 @@ impl AfterRound3<'_> {
     pub fn open(mut self, hidden: &Hidden) -> Result<Response, Refused> {
         let session = &self.session;
         let (mut opening, seeds) = self.decommitment.open(hidden).or(Err(Refused))?;
-        let announced = match session.format.conventions().announced {
+        let mut announced = match session.format.conventions().announced {
             Announced::Sum => self.executed.sums,
             Announced::HiddenLeaf { .. } => {
                 session.announce(hidden, &seeds, &self.aux, &self.challenges)
@@ -132,7 +132,9 @@ impl AfterRound3<'_> {
             let commitment = &self.last_commitments[e * len..][..len];
             opening.commitments[e * len..][..len].copy_from_slice(commitment);
         }
-        for part in [&opening.nodes[..], &opening.commitments, &self.aux, &announced] {
+        for part in
+            [&mut opening.nodes[..], &mut opening.commitments, &mut self.aux, &mut announced]
+        {
             ct::declassify_slice(part, "the hidden leaves mask the witness in a response");
         }
         Ok(Response { opening, aux: self.aux.to_vec(), announced })

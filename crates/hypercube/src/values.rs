@@ -60,8 +60,8 @@ impl SecondDigest {
 }
 
 fn publish(hash: &SingleHash, len: usize) -> Vec<u8> {
-    let digest = hash.to_vec(len);
-    ct::declassify_slice(&digest, "the verifier is sent the digest, or recomputes it");
+    let mut digest = hash.to_vec(len);
+    ct::declassify_slice(&mut digest, "the verifier is sent the digest, or recomputes it");
     digest
 }
 

@@ -39,7 +39,7 @@ impl<'s, 'n> Attempt<'s, 'n> {
     ) -> Result<Self> {
         let mut nonce = [0; 32];
         rng.fill_bytes(&mut nonce);
-        declassify_slice(&nonce, "it is announced to all");
+        declassify_slice(&mut nonce, "it is announced to all");
         let nonces = session.announce(Kind::Nonce, &nonce[..])?;
         let parts: Vec<_> = nonces.iter().map(|nonce| &nonce[..]).collect();
         let id = name(purpose, &parts);

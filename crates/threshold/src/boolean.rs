@@ -152,7 +152,7 @@ pub fn deal<R: CryptoRng + ?Sized>(
     rng.fill_bytes(keys.as_flattened_mut());
     let (seed, mut parameter) = (&keys[0], [Fp::ZERO; PARAMETER_LEN]);
     expand("parameter", &[seed], &mut parameter);
-    declassify_slice(&parameter, "it is in the public key");
+    declassify_slice(&mut parameter, "it is in the public key");
     let hasher = Hasher { scheme, parameter, backend: Backend::detect() };
 
     let (mut rows, mut nodes) = (vec![], vec![Fp::ZERO; shape.tree.storage_len() as usize]);
@@ -171,7 +171,7 @@ pub fn deal<R: CryptoRng + ?Sized>(
                 words.zip(value).for_each(|(word, x)| *word = x.value().to_le_bytes());
             }
         }
-        declassify_slice(&values, "any signature of an epoch shows the ends of its chains");
+        declassify_slice(&mut values, "any signature of an epoch shows the ends of its chains");
         let Ok(()) =
             nodes.write(shape.tree.position(0, epoch.into()), &hasher.leaves(epoch, &values));
 
@@ -183,7 +183,7 @@ pub fn deal<R: CryptoRng + ?Sized>(
                 xor_into(&mut row[place], &share(&keys[party], epoch, place));
             }
         }
-        declassify_slice(&row, "every entry is masked by a PRF");
+        declassify_slice(&mut row, "every entry is masked by a PRF");
         rows.extend_from_slice(&row);
     }
     let padding_seed =
@@ -243,8 +243,8 @@ impl Party {
         }
         let digits = codeword(&self.public, epoch, message, &coin[..32])?.digits.into_iter();
         let places = digits.enumerate().map(|(chain, digit)| self.shape.place(chain, digit));
-        let shares: Vec<_> = places.flat_map(|place| share(&self.key, epoch, place)).collect();
-        declassify_slice(&shares, "they open only the values of this signature");
+        let mut shares: Vec<_> = places.flat_map(|place| share(&self.key, epoch, place)).collect();
+        declassify_slice(&mut shares, "they open only the values of this signature");
         Ok(shares)
     }
 

@@ -46,9 +46,9 @@ pub(crate) fn weight(set: u32, member: usize) -> Fp {
 
 /// What holders compare, to see that they have the same keys.
 pub(crate) fn commitments(keys: &[[u8; 32]]) -> Vec<[u8; 32]> {
-    let commitments: Vec<_> =
+    let mut commitments: Vec<_> =
         keys.iter().map(|key| digest("commitment to a key", &[key])).collect();
-    declassify_slice(&commitments, "hashes of random keys, announced to all");
+    declassify_slice(&mut commitments, "hashes of random keys, announced to all");
     commitments
 }
 

@@ -192,7 +192,7 @@ impl Signer {
             let powers = 1..quorum.q - quorum.f;
             release.extend(powers.map(|power| self.keys.output(key, &sharing, power, element)));
         }
-        declassify_slice(&release, "they make up a value that the signature has published");
+        declassify_slice(&mut release, "they make up a value that the signature has published");
         Ok(Reply { public: vec![], release, sharing, rho: vec![] })
     }
 
@@ -241,7 +241,10 @@ impl Signer {
 
     fn release(&self, public: Vec<Fp>, sharing: Label, mut shares: Secret<Fp>) -> Reply {
         self.keys.add_zero(&sharing, self.plan.quorum.q - 1, &mut shares);
-        declassify_slice(&shares, "a release says nothing unless a quorum has locked the message");
+        declassify_slice(
+            &mut shares,
+            "a release says nothing unless a quorum has locked the message",
+        );
         Reply { public, release: shares.to_vec(), sharing, rho: vec![] }
     }
 }

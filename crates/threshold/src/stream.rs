@@ -62,7 +62,7 @@ impl Stream<'_> {
         let mut too_large = [0; TILE / 64];
         dispatch!(self.backend, _ => self.main.fill(bytes));
         vector::from_31_bits(self.backend, bytes, out, &mut too_large);
-        declassify_slice(&too_large, "it tells only of discarded words");
+        declassify_slice(&mut too_large, "it tells only of discarded words");
         for (out, mut too_large) in out.chunks_mut(64).zip(too_large) {
             while too_large != 0 {
                 out[too_large.trailing_zeros() as usize] = self.next_spare();

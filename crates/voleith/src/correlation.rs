@@ -131,7 +131,7 @@ impl MaskedWitness {
     pub fn new(witness: &Witness, u: &[u8]) -> Self {
         let mut d = witness.0.to_vec();
         xor_into(&mut d, u);
-        ct::declassify_slice(&d, "masked by bits that hide nothing else");
+        ct::declassify_slice(&mut d, "masked by bits that hide nothing else");
         Self(d)
     }
 }

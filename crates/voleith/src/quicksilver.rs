@@ -49,7 +49,7 @@ pub fn prove(Batched(mut polynomial): Batched, masks: &Values) -> Coefficients {
     for (encoding, coefficient) in encodings.chunks_exact_mut(size).zip(polynomial.iter()) {
         encoding.copy_from_slice(field.encode(coefficient));
     }
-    ct::declassify_slice(&encodings, "masked; the proof holds or implies each coefficient");
+    ct::declassify_slice(&mut encodings, "masked; the proof holds or implies each coefficient");
     Coefficients(encodings)
 }
 

@@ -52,7 +52,7 @@ impl Vole<'_> {
             xor_into(c, columns.u());
             xor_into(c, columns.total(i));
         }
-        ct::declassify_slice(&corrections, "the corrections are in the proof");
+        ct::declassify_slice(&mut corrections, "the corrections are in the proof");
         Ok(CommittedVole { decom, corrections: Corrections(corrections), columns })
     }
 

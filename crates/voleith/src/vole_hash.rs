@@ -54,7 +54,7 @@ impl VoleHash {
         challenge: &CheckChallenge,
     ) -> (ValuesHash, TagsHash) {
         let mut hashes = self.hash_columns(columns.borrow_mut(), challenge);
-        ct::declassify_slice(&hashes, "masked; in the proof, or recomputed by the verifier");
+        ct::declassify_slice(&mut hashes, "masked; in the proof, or recomputed by the verifier");
         (ValuesHash(hashes.split_off(hashes.len() - self.hash_len())), TagsHash(hashes))
     }
 

@@ -61,7 +61,7 @@ impl<'a> Encoder<'a> {
         let mut candidates = vec![Fp::ZERO; BATCH * self.hasher.params().rho];
         (0..MAX_TRIES).step_by(BATCH).find_map(|first| {
             derive(first, &mut candidates);
-            declassify_slice(&candidates, "rho is published, or else never used again");
+            declassify_slice(&mut candidates, "rho is published, or else never used again");
             self.first_of(&candidates)
         })
     }

@@ -66,7 +66,7 @@ impl SigningKey {
         rng.fill_bytes(&mut *seed);
         let mut parameter = [Fp::ZERO; PARAMETER_LEN];
         prf::expand("parameter", &[&*seed], &mut parameter);
-        declassify_slice(&parameter, "part of the public key");
+        declassify_slice(&mut parameter, "part of the public key");
         Self::from_seed(Hasher { scheme, parameter, backend: Backend::detect() }, epochs, &seed)
     }
 
@@ -96,8 +96,8 @@ impl SigningKey {
             declassify_slice(values, "any signature of an epoch shows the ends of its chains");
             let Ok(()) = nodes.write(tree.position(0, first.into()), &hasher.leaves(first, values));
         }
-        let padding_seed = prf::digest("padding seed", &[seed]);
-        declassify_slice(&padding_seed, "it only gives nodes of the public tree");
+        let mut padding_seed = prf::digest("padding seed", &[seed]);
+        declassify_slice(&mut padding_seed, "it only gives nodes of the public tree");
         let Ok(root) = tree.build(&hasher, &padding_seed, &mut nodes);
         let (public, next) = (VerifyingKey::from_parts(hasher, root), (*epochs.start()).into());
         Ok(Self { public, seed: seed[..].into(), tree, nodes, next })
@@ -135,7 +135,7 @@ impl SigningKey {
         prf::chain_starts(hasher, &self.seed, epoch, &mut values);
         let spans: Vec<_> = word.digits.iter().map(|&digit| 0..digit).collect();
         let Ok(()) = walk(hasher, epoch, &mut values, &spans, &mut Clear);
-        declassify_slice(&values, "the signature");
+        declassify_slice(&mut values, "the signature");
         let Ok(path) = self.tree.path(epoch, &self.nodes);
         Ok(Signature { scheme: hasher.scheme, epoch, rho: word.rho, path, values: values.to_vec() })
     }

@@ -33,7 +33,7 @@ pub fn evaluate(circuit: &Circuit, public: &[u8], secret: &[u8]) -> Evaluation {
     let Circuit { field, witness: tape, constants, .. } = circuit;
     Machine { field: *field, tape, constants, public }.run(&mut plain);
 
-    ct::declassify_slice(&plain.outputs, "the verifier is given the outputs");
+    ct::declassify_slice(&mut plain.outputs, "the verifier is given the outputs");
     let failure = [plain.has_failed, plain.first_failure];
     let verdict = match ct::declassify(failure, "the error names the first requirement that fails")
     {

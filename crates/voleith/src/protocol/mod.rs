@@ -82,7 +82,6 @@ impl Protocol<'_> {
 
         let (com, CommittedVole { decom, corrections, mut columns }) =
             self.commit(&nonce, &roots)?;
-        ct::declassify_slice(com.as_bytes(), "the verifier recomputes the commitment");
         let chall1 = self.check_challenge(&com, &corrections);
 
         let d = MaskedWitness::new(witness, columns.u());
@@ -108,8 +107,8 @@ impl Protocol<'_> {
             &chall3.0,
             &counter.to_le_bytes(),
         ];
-        let proof = fields.concat();
-        ct::declassify_slice(&proof, "the opening is in the proof");
+        let mut proof = fields.concat();
+        ct::declassify_slice(&mut proof, "the opening is in the proof");
         if fields.map(<[u8]>::len) == self.lengths() {
             Ok(proof)
         } else {

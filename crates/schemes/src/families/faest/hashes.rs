@@ -123,8 +123,8 @@ impl Hashes<'_> {
         absorb_each(&mut hashes, &vec![Domain::Digest as u8; self.shape.vectors()]);
         let mut h = vec![0; self.shape.vectors() * self.digest_len()];
         finish_each(&hashes, &mut h);
-        let com = self.hash(&[salt, &h], Domain::Digest, self.digest_len());
-        ct::declassify_slice(&com, "the verifier recomputes the commitment");
+        let mut com = self.hash(&[salt, &h], Domain::Digest, self.digest_len());
+        ct::declassify_slice(&mut com, "the verifier recomputes the commitment");
         (Com(com), result)
     }
 

@@ -151,12 +151,12 @@ impl Signer {
     fn new(parts: Parts<'static>, backend: Backend, bytes: &[u8]) -> Result<Self, Invalid> {
         let dimensions = parts.function.dimensions();
         let (input, key) = bytes.split_at(dimensions.input);
-        ct::declassify_slice(input, "the input is in the public key");
+        let input = &ct::declassify_copy(input, "the input is in the public key");
         let field = Field::new(backend, parts.version.trees.shape.seed_len());
         let mut output = vec![0; dimensions.output];
         let witness = parts.function.evaluate(field, input, key, &mut output).ok_or(Invalid)?;
-        ct::declassify_slice(&output, "the output is in the public key");
-        let public = Arc::new(Verifier { parts, bytes: [input, &output].concat() });
+        ct::declassify_slice(&mut output, "the output is in the public key");
+        let public = Arc::new(Verifier { parts, bytes: [&input[..], &output].concat() });
         Ok(Self { public, bytes: bytes.into(), witness: Witness(witness) })
     }
 

@@ -158,9 +158,10 @@ impl Faest<'_> {
         let Proved { first: FirstMessage { c, c_mult, iv_pre, .. }, decom, u_tilde, d, .. } =
             proved;
         let hidden = chall3.hidden(self.setting.shape);
-        let (opening, _) = decom.open(&hidden).expect("grinding has found that these leaves fit");
-        ct::declassify_slice(&opening.commitments, "the opening is in the signature");
-        ct::declassify_slice(&opening.nodes, "the opening is in the signature");
+        let (mut opening, _) =
+            decom.open(&hidden).expect("grinding has found that these leaves fit");
+        ct::declassify_slice(&mut opening.commitments, "the opening is in the signature");
+        ct::declassify_slice(&mut opening.nodes, "the opening is in the signature");
         let a_tilde = proved.a_tilde.without_constant_term(self.setting.field);
         Signature { c, c_mult, u_tilde, d, a_tilde, opening, chall3, iv_pre, ctr }
     }

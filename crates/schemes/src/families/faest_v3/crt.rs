@@ -88,7 +88,7 @@ impl Consistency for CrtTables {
         let mut c_mult = self.f.apply(field.backend(), &u_bar, field.size());
         xor_into(&mut c_mult, &g.0);
         xor_into(&mut c_mult, &g_prime.0);
-        ct::declassify_slice(&c_mult, "the corrections are in the signature");
+        ct::declassify_slice(&mut c_mult, "the corrections are in the signature");
         let masks = Party::Prover { values: &u_bar }.elements(field, &v_bar);
         (Correlation { bits, masks }, MaskCorrections(c_mult.to_vec()))
     }
@@ -102,8 +102,8 @@ impl Consistency for CrtTables {
     ) -> (ValuesHash, TagsHash) {
         let hash = ElementHash::new(setting, chall1);
         let [u_tilde, v_tilde] = [Coefficient::Values, Coefficient::Tags].map(|coefficient| {
-            let outputs = hash.of(correlation, coefficient);
-            ct::declassify_slice(&outputs, "masked; in the signature, or recomputed from it");
+            let mut outputs = hash.of(correlation, coefficient);
+            ct::declassify_slice(&mut outputs, "masked; in the signature, or recomputed from it");
             outputs
         });
         (ValuesHash(u_tilde), TagsHash(v_tilde))

@@ -45,7 +45,7 @@ impl From<Refused> for Invalid {
 pub(crate) fn draw(cube: Cube, seed_len: usize, coins: Coins<'_>) -> (Salt, Roots) {
     let mut salt = vec![0; 2 * seed_len];
     coins(&mut salt);
-    ct::declassify_slice(&salt, "the verifier is sent the salt");
+    ct::declassify_slice(&mut salt, "the verifier is sent the salt");
     let draw_each = |roots: &mut [u8]| roots.chunks_exact_mut(seed_len).for_each(coins);
     (Salt::new(&salt), Roots::filled(cube.repetitions * seed_len, draw_each))
 }

@@ -15,16 +15,16 @@ impl Mirith {
     /// KeyGen (v1.1, Fig. 4) from step 2 on, for `seed_sk ‖ seed_pk`.
     fn key_gen(&'static self, name: &'static str, backend: Backend, seeds: &[u8]) -> Private {
         let (seed_sk, seed_pk) = seeds.split_at(self.seed_len());
-        ct::declassify_slice(seed_pk, "the second seed is part of the public key");
+        let seed_pk = &ct::declassify_copy(seed_pk, "the second seed is part of the public key");
         // Steps 2 and 3.
         let span = self.prg_matrices_pk(seed_pk);
         let [alpha, k, e_right] = &self.prg_matrices_sk(seed_sk);
         let solution = Solution { alpha, k, e_right };
         // Steps 4 and 5.
-        let m_0 = span.m_0(backend, solution);
-        ct::declassify_slice(&m_0, "M_0 is part of the public key");
+        let mut m_0 = span.m_0(backend, solution);
+        ct::declassify_slice(&mut m_0, "M_0 is part of the public key");
         // Steps 6 and 7, packed as in section 6.2.
-        let mut pk = nibbles::Writer::new(seed_pk.into());
+        let mut pk = nibbles::Writer::new(seed_pk.clone());
         pk.append(self.shapes().m, &m_0);
         let public = Public::new(name, self, &pk.bytes, Arc::new(Statement::new(span, &m_0)));
         Private {

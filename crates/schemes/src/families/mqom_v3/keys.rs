@@ -42,9 +42,9 @@ impl Algorithm for Set {
         bytes: &[u8],
     ) -> Result<Arc<dyn SecretKey>, Invalid> {
         let (pk, x) = bytes.split_at(self.problem.public_key_len());
-        ct::declassify_slice(pk, "this part is the public key");
+        let pk = &ct::declassify_copy(pk, "this part is the public key");
         let signer = Signer::new(*self, backend, &pk[..2 * self.problem.seed_len()], x);
-        if signer.public.bytes == pk { Ok(Arc::new(signer)) } else { Err(Invalid) }
+        if signer.public.bytes == *pk { Ok(Arc::new(signer)) } else { Err(Invalid) }
     }
 
     fn load_public(
@@ -96,10 +96,10 @@ struct Signer {
 
 impl Signer {
     fn new(set: Set, backend: Backend, seed_eq: &[u8], x: &[u8]) -> Self {
-        ct::declassify_slice(seed_eq, "seed_eq is in the public key");
-        let (y, gradients) = Equations::new(set.problem, backend, seed_eq).at_solution(x);
-        ct::declassify_slice(&y, "y is in the public key");
-        let public = Arc::new(Verifier { set, bytes: [seed_eq, &y].concat() });
+        let seed_eq = &ct::declassify_copy(seed_eq, "seed_eq is in the public key");
+        let (mut y, gradients) = Equations::new(set.problem, backend, seed_eq).at_solution(x);
+        ct::declassify_slice(&mut y, "y is in the public key");
+        let public = Arc::new(Verifier { set, bytes: [&seed_eq[..], &y].concat() });
         Self { bytes: Secret::concat(&[&public.bytes, x]), public, gradients }
     }
 
@@ -109,7 +109,7 @@ impl Signer {
         let (mut mseed, mut salt) = (Secret::zeroed(len), vec![0; len]);
         coins(&mut mseed);
         coins(&mut salt);
-        ct::declassify_slice(&salt, "the salt is in the signature");
+        ct::declassify_slice(&mut salt, "the salt is in the signature");
         (mseed, Salt::new(&salt))
     }
 

@@ -89,16 +89,17 @@ impl Mqom<'_> {
     /// The second part of signing.
     pub fn finish(&self, presignature: Presignature, message: Message<'_>) -> Vec<u8> {
         let Presignature { presig_id, salt, decommitment, delta, alpha1 } = presignature;
-        let sig_id = self.sig_id(&presig_id, message);
-        ct::declassify_slice(&sig_id, "sig_id is in the signature");
+        let mut sig_id = self.sig_id(&presig_id, message);
+        ct::declassify_slice(&mut sig_id, "sig_id is in the signature");
 
         let grinding = Grinding::new(self.set, self.hashes(), &sig_id);
         let (nonce, hidden) = grinding.search(&*self.set.trees(self.backend));
         let (opening, _) = decommitment.open(&hidden).expect("grinding has found that they fit");
 
         let (delta, alpha1) = (delta.to_vec(), alpha1.to_vec());
-        let signature = Signature { sig_id, salt, nonce, opening, delta, alpha1 }.encode(self.set);
-        ct::declassify_slice(&signature, "this is the signature");
+        let mut signature =
+            Signature { sig_id, salt, nonce, opening, delta, alpha1 }.encode(self.set);
+        ct::declassify_slice(&mut signature, "this is the signature");
         signature
     }
 

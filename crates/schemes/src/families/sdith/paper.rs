@@ -68,8 +68,8 @@ impl Paper {
         backend: Backend,
         bytes: Secret,
     ) -> Arc<dyn SecretKey> {
-        let seed = &bytes[..SEED_LEN];
-        ct::declassify_slice(seed, "the seed of H' is part of the public key");
+        let seed =
+            &ct::declassify_copy(&bytes[..SEED_LEN], "the seed of H' is part of the public key");
         let mut stream = key_hash(KeyPart::Word, name, &bytes).reader();
         let position_mask = (self.code.m / self.code.d).next_power_of_two() as u16 - 1;
         let support = Support::draw(&self.code, |draw| {
@@ -79,7 +79,7 @@ impl Paper {
         });
         let Solved { statement, syndrome, witness } =
             solve(self.code, backend, &self.matrix(backend, name, seed), &support);
-        let public = Public::new(name, self, &[seed, &syndrome].concat(), statement);
+        let public = Public::new(name, self, &[&seed[..], &syndrome].concat(), statement);
         Arc::new(Private { public, bytes, witness })
     }
 }

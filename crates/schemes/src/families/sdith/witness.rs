@@ -99,7 +99,7 @@ fn solve_in<F: SmallField>(
         *entry = F::add(*entry, F::neg(image));
     }
     pack::<F>(&s[code.k..], 1, entry_bits, &mut checks.syndrome);
-    ct::declassify_slice(&checks.syndrome, "the syndrome is the public key");
+    ct::declassify_slice(&mut checks.syndrome, "the syndrome is the public key");
     let syndrome = checks.syndrome.clone();
     Solved { syndrome, statement: Arc::new(statement), witness: Witness::new(witness) }
 }

@@ -47,9 +47,9 @@ impl ConsistencyCheck {
         for (band, bits) in self.bands().zip(rest.chunks(BAND)) {
             xor_into(&mut plain, &band.apply(self.field.backend(), bits, bits.len()));
         }
-        let base = self.of_rows(tags);
-        ct::declassify_slice(&plain, "masked, and in the signature");
-        ct::declassify_slice(&base, "the verifier recomputes it");
+        let mut base = self.of_rows(tags);
+        ct::declassify_slice(&mut plain, "masked, and in the signature");
+        ct::declassify_slice(&mut base, "the verifier recomputes it");
         (ValuesHash(plain.to_vec()), TagsHash(base.to_vec()))
     }
 

@@ -51,8 +51,8 @@ impl Hashes {
         let result = absorb(&mut hashes);
         let mut of_vectors = vec![0; hashes.len() * self.digest_len()];
         finish_each(&hashes, &mut of_vectors);
-        let h_com = self.hash(Domain::Bavc, &[salt.as_bytes(), &of_vectors], self.digest_len());
-        ct::declassify_slice(&h_com, "the verifier recomputes the commitment");
+        let mut h_com = self.hash(Domain::Bavc, &[salt.as_bytes(), &of_vectors], self.digest_len());
+        ct::declassify_slice(&mut h_com, "the verifier recomputes the commitment");
         (LeavesDigest(h_com), result)
     }
 

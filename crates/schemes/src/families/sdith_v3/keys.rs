@@ -96,8 +96,8 @@ struct Signer {
 }
 
 impl Signer {
-    fn new(set: &'static Set, public_key: Vec<u8>, witness: Witness) -> Arc<Self> {
-        ct::declassify_slice(&public_key, "it is the public key");
+    fn new(set: &'static Set, mut public_key: Vec<u8>, witness: Witness) -> Arc<Self> {
+        ct::declassify_slice(&mut public_key, "it is the public key");
         let bytes = Secret::concat(&[&public_key, &witness.0]);
         Arc::new(Self { public: Arc::new(Verifier { set, bytes: public_key }), bytes, witness })
     }

@@ -65,7 +65,7 @@ impl Sdith<'_> {
         let mut drawn = Secret::zeroed(2 * self.field.size());
         coins(&mut drawn);
         let (salt, rseed) = drawn.split_at(self.field.size());
-        ct::declassify_slice(salt, "the salt is in the signature");
+        let salt = &ct::declassify_copy(salt, "the salt is in the signature");
         let (salt, rseed) = (Salt::new(salt), Roots::new(rseed));
 
         self.threads().enter(|| {
@@ -131,9 +131,10 @@ impl Sdith<'_> {
     pub fn open(&self, proved: Proved, h_piop: ProofDigest, solution: Candidate) -> Signature {
         let Proved { salt, decom, aux, alpha_plain, delta_wit, alphas, .. } = proved;
         let (ctr, hidden) = (solution.0, solution.1.hidden(self.hashes.shape));
-        let (opening, _) = decom.open(&hidden).expect("grinding has found that these leaves fit");
-        ct::declassify_slice(&opening.commitments, "the opening is in the signature");
-        ct::declassify_slice(&opening.nodes, "the opening is in the signature");
+        let (mut opening, _) =
+            decom.open(&hidden).expect("grinding has found that these leaves fit");
+        ct::declassify_slice(&mut opening.commitments, "the opening is in the signature");
+        ct::declassify_slice(&mut opening.nodes, "the opening is in the signature");
         let (opening, alphas) =
             (SortedOpening::new(opening, &hidden), alphas.without_first(self.field));
         Signature { salt, opening, aux, alpha_plain, delta_wit, alphas, h_piop, ctr }

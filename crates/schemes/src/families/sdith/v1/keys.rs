@@ -43,7 +43,7 @@ impl Algorithm for V1 {
         let support = self.sample_support(backend, &mut stream);
         let mut seed_h = vec![0; self.seed_len()];
         stream.read(&mut seed_h);
-        ct::declassify_slice(&seed_h, "the seed of H' is part of the public key");
+        ct::declassify_slice(&mut seed_h, "the seed of H' is part of the public key");
         // Steps 3 to 9.
         let Solved { statement, syndrome, witness } =
             solve(self.code, backend, &self.expand_h(backend, &seed_h), &support);
@@ -59,7 +59,7 @@ impl Algorithm for V1 {
         bytes: &[u8],
     ) -> Result<Arc<dyn SecretKey>, Invalid> {
         let (public, witness) = bytes.split_at(self.sizes().public_key);
-        ct::declassify_slice(public, "a secret key starts with its public key");
+        let public = &ct::declassify_copy(public, "a secret key starts with its public key");
         let (public, witness) = (self.public(name, backend, public)?, Witness::new(witness));
         // Drawn from the whole key, so that no wrong witness can be fitted to it.
         let (group, mut challenge) = (self.code.group(), Secret::zeroed(self.code.pair_len()));
