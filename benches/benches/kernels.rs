@@ -38,9 +38,10 @@ fn fold(c: &mut Criterion, backend: Backend) {
     for (size, len) in SIZES.into_iter().zip([210_usize, 386, 486]) {
         let prg = Prg::new(backend, size, Counter::Tweaked, &[0; 16], len);
         let (seeds, mut streams) = (vec![0xa5; COUNT * size], Streams::new(len));
-        let mut fold = streams.fold(COUNT.ilog2() as usize);
+        let mut total = vec![0; len.next_multiple_of(ROW_ALIGN)];
+        let mut sides = total.repeat(COUNT.ilog2() as usize);
         group.bench_function((8 * size).to_string(), |b| {
-            b.iter(|| streams.push(&prg, black_box(&seeds), 0, &mut fold));
+            b.iter(|| streams.push(&prg, black_box(&seeds), 0, Sums::new(&mut total, &mut sides)));
         });
     }
 }

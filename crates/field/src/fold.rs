@@ -3,10 +3,10 @@
 use core::marker::PhantomData;
 
 use crate::bits::{array, array_mut};
-use crate::{Backend, Secret, dispatch};
+use crate::{Backend, Secret, budget, dispatch};
 
-/// Rows are a multiple of this many bytes long.
-pub const ROW_ALIGN: usize = 64;
+/// Rows are a multiple of this many bytes long: the widest vector, or else a block of AES.
+pub const ROW_ALIGN: usize = budget::choose(64, 16);
 
 type Chunk = [u8; ROW_ALIGN];
 
@@ -40,8 +40,42 @@ pub struct Fold<A> {
 impl<A: Addition> Fold<A> {
     /// A fold of `2^depth` rows of `width` bytes, a multiple of [`ROW_ALIGN`].
     pub fn new(depth: usize, width: usize) -> Self {
-        assert!(width.is_multiple_of(ROW_ALIGN));
         Self { width, sums: Secret::zeroed((depth + 1) * width), addition: PhantomData }
+    }
+
+    /// [`Sums::push`].
+    pub fn push(&mut self, backend: Backend, first: usize, rows: &mut [u8]) {
+        let (total, sides) = self.sums.split_at_mut(self.width);
+        Sums::<A>::new(total, sides).push(backend, first, rows);
+    }
+
+    /// Adds everything that `other` has been given.
+    pub fn merge(&mut self, other: &Self) {
+        add_into::<A>(&mut self.sums, &other.sums);
+    }
+
+    pub fn total(&self) -> &[u8] {
+        &self.sums[..self.width]
+    }
+
+    /// The sum of the rows whose index has `bit` set.
+    pub fn side(&self, bit: usize) -> &[u8] {
+        &self.sums[(bit + 1) * self.width..][..self.width]
+    }
+}
+
+/// The sums of a [`Fold`], wherever the caller wants them to end up.
+pub struct Sums<'a, A> {
+    total: &'a mut [u8],
+    sides: &'a mut [u8],
+    addition: PhantomData<fn() -> A>,
+}
+
+impl<'a, A: Addition> Sums<'a, A> {
+    /// `total` is one row, of a multiple of [`ROW_ALIGN`] bytes, and `sides` has a row for each bit.
+    pub fn new(total: &'a mut [u8], sides: &'a mut [u8]) -> Self {
+        assert!(total.len().is_multiple_of(ROW_ALIGN));
+        Self { total, sides, addition: PhantomData }
     }
 
     /// Adds the rows of leaves `first..`, and uses `rows` as scratch space. Their number is a
@@ -59,29 +93,14 @@ impl<A: Addition> Fold<A> {
     /// Adds a row to each of the lowest bits' sums.
     #[inline(always)]
     pub fn add_to_sides(&mut self, rows: &[u8]) {
-        add_into::<A>(&mut self.sums[self.width..], rows);
+        add_into::<A>(self.sides, rows);
     }
 
     fn push_above(&mut self, backend: Backend, bits: usize, first: usize, rows: &mut [u8]) {
-        let count = rows.len() / self.width;
+        let count = rows.len() / self.total.len();
         assert!(count.is_power_of_two() && first.is_multiple_of(count));
-        let (total, sides) = self.sums.split_at_mut(self.width);
-        let sides = &mut sides[bits * total.len()..];
-        dispatch!(backend, _ => push::<A>(total, sides, first, rows));
-    }
-
-    /// Adds everything that `other` has been given.
-    pub fn merge(&mut self, other: &Self) {
-        add_into::<A>(&mut self.sums, &other.sums);
-    }
-
-    pub fn total(&self) -> &[u8] {
-        &self.sums[..self.width]
-    }
-
-    /// The sum of the rows whose index has `bit` set.
-    pub fn side(&self, bit: usize) -> &[u8] {
-        &self.sums[(bit + 1) * self.width..][..self.width]
+        let sides = &mut self.sides[bits * self.total.len()..];
+        dispatch!(backend, _ => push::<A>(self.total, sides, first, rows));
     }
 }
 

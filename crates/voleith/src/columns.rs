@@ -3,7 +3,7 @@
 use mpcith_commit::Shape;
 use mpcith_field::Secret;
 use mpcith_field::bits::{transpose, xor_into};
-use mpcith_field::fold::{Fold, ROW_ALIGN, Xor};
+use mpcith_field::fold::{ROW_ALIGN, Sums, Xor};
 use mpcith_field::gf2::Field;
 
 /// The prover's `V` or the verifier's `Q`, which have λ columns as long as a stream, and after them
@@ -14,7 +14,7 @@ use mpcith_field::gf2::Field;
 pub struct Columns {
     /// Column after column.
     pub bytes: Secret,
-    /// The distance between two columns: a stream's length, rounded up to whole cache lines.
+    /// The distance between two columns: a stream's length, rounded up to [`ROW_ALIGN`].
     pub stride: usize,
     lambda: usize,
 }
@@ -30,16 +30,23 @@ impl Columns {
         }
     }
 
-    /// VOLECommit (FAEST v2.0, Fig. 5.8), lines 5 and 6.
-    pub(crate) fn new(shape: Shape, folds: &[Fold<Xor>]) -> Self {
-        let mut columns = Self::zeroed(shape, folds[0].total().len());
-        for (i, fold) in folds.iter().enumerate() {
-            for b in 0..shape.depth(i) {
-                columns.column_mut(shape.bits_before(i) + b).copy_from_slice(fold.side(b));
-            }
-            columns.column_mut(columns.lambda + i).copy_from_slice(fold.total());
-        }
-        columns
+    /// Where a vector's streams are summed: VOLECommit (FAEST v2.0, Fig. 5.8), lines 5 and 6.
+    pub(crate) fn fold(&mut self, shape: Shape, vector: usize) -> Sums<'_, Xor> {
+        let (stride, first) = (self.stride, shape.bits_before(vector));
+        let (sides, totals) = self.bytes.split_at_mut(self.lambda * stride);
+        Sums::new(
+            &mut totals[vector * stride..][..stride],
+            &mut sides[first * stride..][..shape.depth(vector) * stride],
+        )
+    }
+
+    /// Adds a vector's total to one of its columns.
+    pub(crate) fn add_total(&mut self, vector: usize, column: usize) {
+        let (sides, totals) = self.bytes.split_at_mut(self.lambda * self.stride);
+        xor_into(
+            &mut sides[column * self.stride..][..self.stride],
+            &totals[vector * self.stride..],
+        );
     }
 
     /// The same VOLE, for a specification that weights leaf `i` by its Gray code `i ⊕ (i >> 1)`.

@@ -5,12 +5,12 @@
 
 use mpcith_field::backend::{Blocks, Isa, MAX_BLOCK_LANES};
 use mpcith_field::bits::xor_into;
-use mpcith_field::fold::{Fold, ROW_ALIGN, Xor};
-use mpcith_field::{Secret, dispatch};
+use mpcith_field::fold::{ROW_ALIGN, Sums, Xor};
+use mpcith_field::{Secret, budget, dispatch};
 use mpcith_symmetric::prg::{Prg, Sink};
 
 /// The seeds whose sums of four are held at a time.
-const BATCH: usize = 128;
+const BATCH: usize = budget::choose(128, 16);
 
 /// Working space for streams of one length. It serves any number of folds.
 pub struct Streams {
@@ -29,16 +29,10 @@ impl Streams {
         Self { width, rows: Secret::zeroed(rows), sides: Secret::zeroed(sides) }
     }
 
-    /// An empty fold for the streams of a vector of this depth.
-    pub fn fold(&self, depth: usize) -> Fold<Xor> {
-        Fold::new(depth, self.width)
-    }
-
     /// Gives `fold` the streams that `prg` makes of `seeds`, as its rows `first..`. Their number is
     /// a power of two that divides `first`. Past the length of a stream, a sum means nothing.
-    pub fn push(&mut self, prg: &Prg, seeds: &[u8], first: usize, fold: &mut Fold<Xor>) {
+    pub fn push(&mut self, prg: &Prg, seeds: &[u8], first: usize, mut fold: Sums<Xor>) {
         let (backend, width, count) = (prg.backend(), self.width, seeds.len() / prg.seed_len());
-        assert_eq!(fold.total().len(), width);
         if count < prg.seeds_in_a_set() {
             let rows = &mut self.rows[..count * width];
             prg.expand(seeds, rows, width);
@@ -110,6 +104,7 @@ mod tests {
     use alloc::vec;
 
     use mpcith_field::Backend;
+    use mpcith_field::fold::Fold;
     use mpcith_symmetric::keccak::{Mode, Sponge};
     use mpcith_symmetric::prg::Counter;
     use mpcith_symmetric::rijndael::BlockCipher;
@@ -127,14 +122,15 @@ mod tests {
                     Prg::new(backend, size, Counter::Tweaked, &iv, len).with_tweak(7),
                     Prg::little_endian(backend, BlockCipher::Rijndael256, size, &iv, len),
                 ] {
-                    let [mut direct, mut stepwise] = [0; 2].map(|_| streams.fold(10));
-                    streams.push(&prg, &seeds, 512, &mut direct);
+                    let (mut total, mut sides) = ([0; WIDTH], [0; 10 * WIDTH]);
+                    streams.push(&prg, &seeds, 512, Sums::new(&mut total, &mut sides));
+                    let mut stepwise = Fold::<Xor>::new(10, WIDTH);
                     let mut rows = vec![0; count * WIDTH];
                     prg.expand(&seeds, &mut rows, WIDTH);
                     stepwise.push(backend, 512, &mut rows);
-                    assert_eq!(direct.total()[..len], stepwise.total()[..len]);
+                    assert_eq!(total[..len], stepwise.total()[..len]);
                     for bit in 0..10 {
-                        assert_eq!(direct.side(bit)[..len], stepwise.side(bit)[..len]);
+                        assert_eq!(sides[bit * WIDTH..][..len], stepwise.side(bit)[..len]);
                     }
                 }
             }

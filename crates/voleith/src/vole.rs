@@ -9,7 +9,6 @@ use mpcith_commit::{
 };
 use mpcith_field::bits::xor_into;
 use mpcith_field::ct;
-use mpcith_field::fold::{Fold, Xor};
 use mpcith_symmetric::keccak::Sponge;
 use mpcith_symmetric::prg::Prg;
 
@@ -44,7 +43,7 @@ impl Vole<'_> {
     pub fn commit(&self, roots: Roots, hashes: &mut [Sponge]) -> Result<CommittedVole, Error> {
         // Lines 1 to 7.
         let decom = self.commitment.commit(roots, &self.salt)?;
-        let columns = Columns::new(self.commitment.shape(), &self.convert_to_vole(&*decom, hashes));
+        let columns = self.convert_to_vole(&*decom, hashes);
 
         // Lines 8 and 9.
         let mut corrections = vec![0; (hashes.len() - 1) * self.corrected_len];
@@ -74,16 +73,14 @@ impl Vole<'_> {
         let leaves = self.commitment.reconstruct(&self.salt, &challenge.hidden(shape), opening)?;
 
         // Lines 7 to 16.
-        let folds = self.convert_to_vole(&*leaves, hashes);
-        let mut columns = Columns::new(shape, &folds);
-        for (i, fold) in folds.iter().enumerate() {
+        let mut columns = self.convert_to_vole(&*leaves, hashes);
+        for i in 0..shape.vectors() {
             let of_vector = shape.bits_before(i)..shape.bits_before(i + 1);
             for column in of_vector.filter(|&column| challenge.is_set(column)) {
-                let q = columns.column_mut(column);
-                xor_into(q, fold.total());
+                columns.add_total(i, column);
                 if i > 0 {
                     let c = &corrections.0[(i - 1) * self.corrected_len..];
-                    xor_into(&mut q[..self.corrected_len], c);
+                    xor_into(&mut columns.column_mut(column)[..self.corrected_len], c);
                 }
             }
         }
@@ -94,25 +91,20 @@ impl Vole<'_> {
     /// the leaves that also hashes their commitments.
     ///
     /// The figure's `v_j` is the sum of the streams whose index has bit `j` set, and its `u` the sum
-    /// of all. A [`Fold`] takes those sums batch by batch, so no stream is stored.
-    fn convert_to_vole(&self, leaves: &dyn Leaves, hashes: &mut [Sponge]) -> Vec<Fold<Xor>> {
+    /// of all. Those sums are taken batch by batch, so no stream is stored.
+    fn convert_to_vole(&self, leaves: &dyn Leaves, hashes: &mut [Sponge]) -> Columns {
         let shape = self.commitment.shape();
-        let start = || {
-            let streams = Streams::new(self.stream_len);
-            let folds: Vec<_> =
-                (0..shape.vectors()).map(|i| streams.fold(shape.depth(i))).collect();
-            (streams, folds)
-        };
-        let add = |(streams, folds): &mut (Streams, Vec<Fold<Xor>>), batch: &Batch| {
+        let start = || (Columns::zeroed(shape, self.stream_len), Streams::new(self.stream_len));
+        let add = |(columns, streams): &mut (Columns, Streams), batch: &Batch| {
             for (i, seeds) in batch.seeds_by_vector() {
-                streams.push(&self.prgs[i], seeds, batch.indices.start, &mut folds[i]);
+                streams.push(&self.prgs[i], seeds, batch.indices.start, columns.fold(shape, i));
             }
         };
         let batches = Batches::new(leaves, shape, self.commitment.commitment_len());
-        let by_thread = hash_and_fold(&batches, hashes, start, add).into_iter().map(|sums| sums.1);
-        let merged = by_thread.reduce(|mut folds, others| {
-            folds.iter_mut().zip(&others).for_each(|(fold, other)| fold.merge(other));
-            folds
+        let by_thread = hash_and_fold(&batches, hashes, start, add).into_iter().map(|sums| sums.0);
+        let merged = by_thread.reduce(|mut columns, others| {
+            xor_into(&mut columns.bytes, &others.bytes);
+            columns
         });
         merged.expect("there is a thread")
     }

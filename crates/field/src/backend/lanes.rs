@@ -2,10 +2,15 @@
 
 use core::ops::{BitAnd, BitXor};
 
-/// The most 64-bit lanes that any back end has.
-pub const MAX_WORD_LANES: usize = 8;
-/// The most 128-bit lanes that any back end has.
-pub const MAX_BLOCK_LANES: usize = 4;
+/// The most 64-bit lanes that a back end of this architecture has.
+pub const MAX_WORD_LANES: usize =
+    match (cfg!(target_arch = "x86_64"), cfg!(target_arch = "aarch64")) {
+        (true, _) => 8,
+        (_, true) => 2,
+        _ => 1,
+    };
+/// The same for 128-bit lanes.
+pub const MAX_BLOCK_LANES: usize = MAX_WORD_LANES.div_ceil(2);
 
 /// An instruction set: the token through which its vectors are made.
 pub trait Isa: Copy {

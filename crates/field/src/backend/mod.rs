@@ -39,6 +39,8 @@ pub use portable::Portable;
 #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
 pub use x86::{Avx2, Avx2Vaes, Avx512};
 
+use crate::budget::TIGHT;
+
 /// The token inside a [`Backend`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Token {
@@ -110,6 +112,8 @@ impl Backend {
         ]
         .into_iter()
         .flatten()
+        // A tight budget does not pad rows to whole vectors.
+        .filter(|token| !TIGHT || matches!(token, Token::Portable(_)))
         .map(Self)
     }
 
