@@ -23,7 +23,7 @@ pub fn expect_heap(bytes: usize) {
 
 /// A slice of fixed length that is wiped on drop, never reallocates and never prints.
 ///
-/// It starts on a cache line where the size of `T` allows, so vector loads do not straddle two.
+/// It starts on a cache line where the budget and the size of `T` allow, so vector loads do not straddle two.
 pub struct Secret<T: Copy + Default = u8> {
     buffer: Vec<T>,
     start: usize,
@@ -32,8 +32,8 @@ pub struct Secret<T: Copy + Default = u8> {
 impl<T: Copy + Default> Secret<T> {
     /// Nothing yet, with room for `len` values.
     fn with_capacity(len: usize) -> Self {
-        const LINE: usize = 64;
-        let slack = LINE / size_of::<T>();
+        const LINE: usize = crate::budget::choose(64, 1);
+        let slack = (LINE - 1) / size_of::<T>();
         let mut buffer = Vec::<T>::with_capacity(len + slack);
         let start = Some(buffer.as_ptr().align_offset(LINE)).filter(|&n| n <= slack).unwrap_or(0);
         buffer.resize(start, T::default());

@@ -1,27 +1,71 @@
 //! The circular correlation robust hash of Guo, Katz, Wang and Yu, in its keyed form:
 //! `H_K(x) = E_K(σ(x)) ⊕ σ(x)`, where `E` is Rijndael with a block as long as `x`.
 
-use mpcith_field::bits::{array, xor_into};
+use core::array::from_fn;
+
+use mpcith_field::bits::{array, array_mut};
 use mpcith_field::{Backend, Secret, dispatch};
 
-use crate::rijndael::{BlockCipher, Cipher, encrypt_each, hardware};
+use crate::rijndael::{BlockCipher, Cipher, PORTABLE_BLOCKS, encrypt_each, hardware};
 
 /// `σ(x) = (x_L ⊕ x_R) ‖ x_L`, on each `len` bytes.
 ///
 /// Both `σ(x)` and `σ(x) ⊕ x` must be bijections. If the second is not, `H(x) ⊕ x` gives `x`
 /// away in `2^(λ/2)` steps.
 pub fn sigma(len: usize, inputs: &[u8], out: &mut [u8]) {
-    fn sized<const HALF: usize>(inputs: &[u8], out: &mut [u8]) {
-        let inputs = inputs.as_chunks::<HALF>().0.as_chunks::<2>().0;
-        let out = out.as_chunks_mut::<HALF>().0.as_chunks_mut::<2>().0;
-        for ([left, right], out) in inputs.iter().zip(out) {
-            *out = [core::array::from_fn(|i| left[i] ^ right[i]), *left];
+    fn sized<const L: usize>(inputs: &[u8], out: &mut [u8]) {
+        for (x, out) in inputs.as_chunks::<L>().0.iter().zip(out.as_chunks_mut().0) {
+            *out = Halves::of(x).sigma().bytes();
         }
     }
     match len {
-        16 => sized::<8>(inputs, out),
-        24 => sized::<12>(inputs, out),
-        _ => sized::<16>(inputs, out),
+        16 => sized::<16>(inputs, out),
+        24 => sized::<24>(inputs, out),
+        _ => sized::<32>(inputs, out),
+    }
+}
+
+/// A string of `L` bytes, each half of which is one integer.
+#[derive(Clone, Copy)]
+struct Halves<const L: usize>([u128; 2]);
+
+impl<const L: usize> Halves<L> {
+    #[inline(always)]
+    fn of(bytes: &[u8; L]) -> Self {
+        Self(from_fn(|side| {
+            let mut half = [0; 16];
+            half[..L / 2].copy_from_slice(&bytes[side * L / 2..][..L / 2]);
+            u128::from_le_bytes(half)
+        }))
+    }
+
+    #[inline(always)]
+    fn bytes(self) -> [u8; L] {
+        let mut bytes = [0; L];
+        bytes[..L / 2].copy_from_slice(&self.0[0].to_le_bytes()[..L / 2]);
+        bytes[L / 2..].copy_from_slice(&self.0[1].to_le_bytes()[..L / 2]);
+        bytes
+    }
+
+    #[inline(always)]
+    fn plus(self, other: Self) -> Self {
+        Self([self.0[0] ^ other.0[0], self.0[1] ^ other.0[1]])
+    }
+
+    #[inline(always)]
+    fn sigma(self) -> Self {
+        let [left, right] = self.0;
+        Self([left ^ right, left])
+    }
+
+    /// Writes the hash of this string, which is `encrypted ⊕ σ(x)`, and perhaps its sibling.
+    #[inline(always)]
+    fn write_hash(self, encrypted: Self, out: &mut [u8], and_sibling: bool) {
+        let hash = encrypted.plus(self.sigma());
+        *array_mut(out, 0) = hash.bytes();
+        if and_sibling {
+            *array_mut(out, L) = hash.plus(self).bytes();
+        }
     }
 }
 
@@ -80,27 +124,18 @@ pub fn children_under_each(
     inputs: &[u8],
     out: &mut [u8],
 ) {
-    /// From `E_K(x)` in the place of each left child. A half of a string is one integer.
-    fn finish<const HALF: usize>(inputs: &[u8], out: &mut [u8]) {
-        let integer = |half: &[u8; HALF]| {
-            let mut bytes = [0; 16];
-            bytes[..HALF].copy_from_slice(half);
-            u128::from_le_bytes(bytes)
-        };
-        let inputs = inputs.as_chunks::<HALF>().0.as_chunks::<2>().0;
-        let children = out.as_chunks_mut::<HALF>().0.as_chunks_mut::<4>().0;
-        for ([x_l, x_r], children) in inputs.iter().zip(children) {
-            let (x_l, x_r) = (integer(x_l), integer(x_r));
-            let (h_l, h_r) = (integer(&children[0]) ^ x_l ^ x_r, integer(&children[1]) ^ x_l);
-            *children = [h_l, h_r, h_l ^ x_l, h_r ^ x_r].map(|half| *array(&half.to_le_bytes(), 0));
+    /// From `E_K(x)` in the place of each left child.
+    fn finish<const L: usize>(inputs: &[u8], out: &mut [u8]) {
+        for (x, children) in inputs.as_chunks::<L>().0.iter().zip(out.chunks_exact_mut(2 * L)) {
+            Halves::of(x).write_hash(Halves::of(array(children, 0)), children, true);
         }
     }
     let len = block_cipher.block_len();
     encrypt_each(backend, block_cipher, keys, inputs, out, 2 * len);
     match len {
-        16 => finish::<8>(inputs, out),
-        24 => finish::<12>(inputs, out),
-        _ => finish::<16>(inputs, out),
+        16 => finish::<16>(inputs, out),
+        24 => finish::<24>(inputs, out),
+        _ => finish::<32>(inputs, out),
     }
 }
 
@@ -126,21 +161,18 @@ fn in_steps<const L: usize, const S: usize, const OF_SIGMA: bool>(
     stride: usize,
     and_sibling: bool,
 ) {
-    let mut sigmas = Secret::zeroed(inputs.len());
-    sigma(L, inputs, &mut sigmas);
-    let mut blocks = Secret::zeroed(inputs.len() / L * S);
-    let encrypted = if OF_SIGMA { &sigmas[..] } else { inputs };
-    for (block, input) in blocks.chunks_exact_mut(S).zip(encrypted.chunks_exact(L)) {
-        block[..L].copy_from_slice(input);
-    }
-    cipher.encrypt(&mut blocks);
-    for (i, block) in blocks.chunks_exact_mut(S).enumerate() {
-        let hash = &mut block[..L];
-        xor_into(hash, &sigmas[i * L..]);
-        out[i * stride..][..L].copy_from_slice(hash);
-        if and_sibling {
-            xor_into(hash, &inputs[i * L..]);
-            out[i * stride + L..][..L].copy_from_slice(hash);
+    let inputs = inputs.as_chunks::<L>().0;
+    let mut scratch = Secret::zeroed(inputs.len().min(PORTABLE_BLOCKS) * S);
+    for (piece, inputs) in inputs.chunks(PORTABLE_BLOCKS).enumerate() {
+        let blocks = &mut scratch.as_chunks_mut::<S>().0[..inputs.len()];
+        for (block, x) in blocks.iter_mut().zip(inputs) {
+            *block = [0; S];
+            *array_mut(block, 0) = if OF_SIGMA { Halves::of(x).sigma().bytes() } else { *x };
+        }
+        cipher.encrypt(blocks.as_flattened_mut());
+        for (i, (block, x)) in (piece * PORTABLE_BLOCKS..).zip(blocks.iter().zip(inputs)) {
+            let encrypted = Halves::of(array(block, 0));
+            Halves::of(x).write_hash(encrypted, &mut out[i * stride..], and_sibling);
         }
     }
 }

@@ -7,7 +7,8 @@ use core::ops::Range;
 
 use mpcith_field::backend::Portable;
 use mpcith_field::bits::array;
-use mpcith_field::{Backend, Secret, dispatch, wipe};
+use mpcith_field::budget::{self, TIGHT};
+use mpcith_field::{Backend, Secret, dispatch, wipe, with_known_len};
 pub use streams::{BigEndianStream, LittleEndianStream};
 
 pub use crate::rijndael::hardware::Sink;
@@ -188,7 +189,7 @@ impl Prg {
         out: &mut [u8],
         stride: usize,
     ) {
-        const PIECE: usize = 256;
+        const PIECE: usize = budget::choose(256, 64);
         let (mut differences, difference_for) = ([[0; 4]; PIECE], self.difference_for());
         let pieces = seeds.chunks(PIECE * self.seed_len).zip(out.chunks_mut(PIECE * stride));
         for (piece, (seeds, out)) in pieces.enumerate() {
@@ -212,7 +213,7 @@ impl Prg {
         macro_rules! with {
             ($($kernel:tt)*) => {
                 dispatch!(self.backend,
-                    portable => self.feed_bitsliced(batch, sink),
+                    portable => if TIGHT { self.feed_key_by_key(batch, sink) } else { self.feed_bitsliced(batch, sink) },
                     isa => hardware::$($kernel)*(isa, batch, sink))
             };
         }
@@ -267,7 +268,11 @@ impl Prg {
         macro_rules! with {
             ($sink:expr, $($kernel:tt)*) => {
                 dispatch!(self.backend,
-                    portable => self.write_rows_bitsliced(batch, bytes, stride),
+                    portable => if TIGHT {
+                        self.write_rows_key_by_key(batch, bytes, stride)
+                    } else {
+                        self.write_rows_bitsliced(batch, bytes, stride)
+                    },
                     isa => hardware::$($kernel)*(isa, batch, &mut $sink))
             };
         }
@@ -296,6 +301,33 @@ impl Prg {
         with_bitsliced!(self, batch, |keys, n, blocks| feed(sink, keys, n, blocks, &mut staged));
         wipe(&mut staged);
     }
+
+    fn write_rows_key_by_key(&self, batch: Batch, rows: &mut [u8], stride: usize) {
+        let (len, state_len) = (self.block_cipher.block_len(), self.block_cipher.state_len());
+        let mut blocks = Secret::zeroed(16 * batch.inputs.len());
+        self.block_cipher.for_each_key(batch.keys, batch.key_len, |key, cipher| {
+            batch.inputs_of(key, state_len, &mut blocks);
+            cipher.encrypt(&mut blocks);
+            for (n, block) in blocks.chunks_exact(state_len).enumerate() {
+                with_known_len!(len, len => {
+                    rows[key * stride + n * len..][..len].copy_from_slice(&block[..len]);
+                });
+            }
+        });
+    }
+
+    fn feed_key_by_key(&self, batch: Batch, sink: &mut impl Sink) {
+        let len = 16 * batch.inputs.len();
+        let mut four = Secret::zeroed(4 * len);
+        self.block_cipher.for_each_key(batch.keys, batch.key_len, |key, cipher| {
+            let blocks = &mut four[key % 4 * len..][..len];
+            batch.inputs_of(key, self.block_cipher.state_len(), blocks);
+            cipher.encrypt(blocks);
+            if key % 4 == 3 {
+                feed_set(sink, key / 4, 0, &four);
+            }
+        });
+    }
 }
 
 /// Gives a sink block `n` of the outputs of `keys`, in sets of four.
@@ -309,14 +341,16 @@ fn feed<const L: usize>(
     let staged = &mut staged[..keys.len() * L];
     blocks.store(L, staged, L);
     for (set, four) in (keys.start / 4..).zip(staged.chunks_exact(4 * L)) {
-        for half in 0..L / 16 {
-            let piece = |k| u128::from_le_bytes(*array(four, k * L + 16 * half));
-            sink.take(
-                Portable,
-                set,
-                n * L / 16 + half,
-                &[[piece(0), piece(1), piece(2), piece(3)]],
-            );
-        }
+        feed_set(sink, set, n * L / 16, four);
+    }
+}
+
+/// Gives a sink the pieces from `first` on of a set, whose keys each have a quarter of `four`.
+#[inline(always)]
+fn feed_set(sink: &mut impl Sink, set: usize, first: usize, four: &[u8]) {
+    let len = four.len() / 4;
+    for p in 0..len / 16 {
+        let piece = |k| u128::from_le_bytes(*array(four, k * len + 16 * p));
+        sink.take(Portable, set, first + p, &[[piece(0), piece(1), piece(2), piece(3)]]);
     }
 }

@@ -6,7 +6,7 @@ use mpcith_field::bits::word_at;
 use mpcith_field::{Backend, Secret, dispatch};
 
 use super::{add_little_endian, padded};
-use crate::rijndael::{BlockCipher, Cipher, Schedules, hardware};
+use crate::rijndael::{BlockCipher, Cipher, PORTABLE_BLOCKS, Schedules, hardware};
 
 /// The stream of [`Counter::BigEndian`](super::Counter::BigEndian) from a zero IV, a piece at a time, for a public key.
 ///
@@ -114,14 +114,17 @@ impl LittleEndianStream {
         let round_keys = cipher.round_keys().as_chunks::<L>().0;
         dispatch!(cipher.backend,
             portable => {
-                let mut blocks = Secret::zeroed(out.len().div_ceil(OUT) * L);
-                for (block, n) in blocks.chunks_exact_mut(L).zip(0..) {
-                    block.copy_from_slice(&start[..L]);
-                    add_little_endian(&mut block[..8], n);
-                }
-                cipher.encrypt(&mut blocks);
-                for (out, block) in out.chunks_mut(OUT).zip(blocks.chunks_exact(L)) {
-                    out.copy_from_slice(&block[..out.len()]);
+                let mut scratch = Secret::zeroed(out.len().div_ceil(OUT).min(PORTABLE_BLOCKS) * L);
+                for (piece, out) in out.chunks_mut(PORTABLE_BLOCKS * OUT).enumerate() {
+                    let blocks = &mut scratch[..out.len().div_ceil(OUT) * L];
+                    for (block, n) in blocks.chunks_exact_mut(L).zip(piece * PORTABLE_BLOCKS..) {
+                        block.copy_from_slice(&start[..L]);
+                        add_little_endian(&mut block[..8], n as u64);
+                    }
+                    cipher.encrypt(blocks);
+                    for (out, block) in out.chunks_mut(OUT).zip(blocks.chunks_exact(L)) {
+                        out.copy_from_slice(&block[..out.len()]);
+                    }
                 }
             },
             isa => hardware::encrypt_rising::<_, L, OUT>(isa, round_keys, start, out));

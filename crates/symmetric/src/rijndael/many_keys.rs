@@ -1,9 +1,11 @@
 //! Encryption under many keys that are each used briefly, so that no schedule is stored.
 
-use mpcith_field::{Backend, Secret, dispatch};
+use mpcith_field::bits::{array, array_mut, xor_into};
+use mpcith_field::budget::TIGHT;
+use mpcith_field::{Backend, Secret, dispatch, wipe};
 
 use super::hardware::{self, Rows, WideRows};
-use super::{Schedules, bitsliced};
+use super::{Cipher, Schedules, bitsliced, narrow};
 
 /// The ciphers that run under many keys.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -40,11 +42,30 @@ impl BlockCipher {
     /// Expands keys of `key_len` bytes, for blocks of [`Self::state_len`] bytes.
     pub fn schedules(self, backend: Backend, keys: &[u8], key_len: usize) -> Schedules {
         let padded_len = self.padded_key_len(key_len);
+        if padded_len == key_len {
+            return Schedules::new(backend, keys, key_len, self.state_len());
+        }
         let mut padded = Secret::zeroed(keys.len() / key_len * padded_len);
         for (padded, key) in padded.chunks_exact_mut(padded_len).zip(keys.chunks_exact(key_len)) {
             padded[..key_len].copy_from_slice(key);
         }
         Schedules::new(backend, &padded, padded_len, self.state_len())
+    }
+
+    /// Gives `work` the number of each key and its cipher, with few schedules in memory. This is how
+    /// the portable back end runs many keys where memory is scarce.
+    pub(crate) fn for_each_key(
+        self,
+        keys: &[u8],
+        key_len: usize,
+        mut work: impl FnMut(usize, Cipher),
+    ) {
+        for (group, keys) in keys.chunks(narrow::KEYS * key_len).enumerate() {
+            let schedules = self.schedules(Backend::portable(), keys, key_len);
+            for i in 0..keys.len() / key_len {
+                work(group * narrow::KEYS + i, schedules.cipher(i));
+            }
+        }
     }
 
     /// The bytes of a block inside the cipher.
@@ -77,6 +98,17 @@ pub(crate) struct Batch<'a> {
     pub word: TweakedWord,
 }
 
+impl Batch<'_> {
+    /// Writes the inputs of one key, which are blocks of `state_len` bytes.
+    pub fn inputs_of(&self, key: usize, state_len: usize, blocks: &mut [u8]) {
+        let difference = array::<4>(self.differences, 4 * key % self.differences.len());
+        blocks.copy_from_slice(self.inputs.as_flattened());
+        for block in blocks.chunks_exact_mut(state_len) {
+            xor_into(array_mut::<4>(block, 4 * self.word as usize), difference);
+        }
+    }
+}
+
 /// Writes the encryption of input `i` under key `i` at `i * stride`. Keys are as long as blocks.
 pub fn encrypt_each(
     backend: Backend,
@@ -88,6 +120,15 @@ pub fn encrypt_each(
 ) {
     let len = cipher.block_len();
     assert!(keys.len() == inputs.len() && stride >= len);
+    if TIGHT && backend == Backend::portable() {
+        return cipher.for_each_key(keys, len, |i, under_key| {
+            let mut block = [0; 32];
+            block[..len].copy_from_slice(&inputs[i * len..][..len]);
+            under_key.encrypt(&mut block[..cipher.state_len()]);
+            out[i * stride..][..len].copy_from_slice(&block[..len]);
+            wipe(&mut block);
+        });
+    }
     let group = if backend == Backend::portable() { 1 } else { hardware::keys_in_a_set(backend) };
     let direct = keys.len() / (group * len) * group;
     let (keys, other_keys) = keys.split_at(direct * len);

@@ -5,11 +5,17 @@
 pub(crate) mod bitsliced;
 pub(crate) mod hardware;
 mod many_keys;
+pub(crate) mod narrow;
+mod s_box;
 
 pub(crate) use many_keys::{Batch, TweakedWord};
 pub use many_keys::{BlockCipher, encrypt_each};
 use mpcith_field::bits::{array, xor_into};
+use mpcith_field::budget::{self, TIGHT};
 use mpcith_field::{Backend, Secret, dispatch, gf8, wipe};
+
+/// The most blocks that the portable back end copies aside to encrypt them.
+pub(crate) const PORTABLE_BLOCKS: usize = budget::choose(4096, 32);
 
 /// The number of rounds.
 pub const fn rounds(key_len: usize, block_len: usize) -> usize {
@@ -55,7 +61,9 @@ impl KeyStep {
 
 /// Applies the S-box to every byte.
 pub fn sub_bytes(backend: Backend, bytes: &mut [u8]) {
-    dispatch!(backend, portable => bitsliced::sub_bytes(bytes), isa => hardware::sub_bytes(isa, bytes));
+    dispatch!(backend,
+        portable => if TIGHT { s_box::sub_bytes::<u32, 32>(bytes) } else { s_box::sub_bytes::<u64, 64>(bytes) },
+        isa => hardware::sub_bytes(isa, bytes));
 }
 
 /// The round keys of any number of keys, whose blocks are no longer than they are.
@@ -83,7 +91,9 @@ impl Schedules {
                 _ => hardware::expand_keys::<_, 8>(isa, sets, rows),
             });
         }
-        expand_in_step(backend, others, key_len, of_others, len);
+        if !others.is_empty() {
+            expand_in_step(backend, others, key_len, of_others, len);
+        }
         Self { backend, block_len, len, round_keys }
     }
 
@@ -150,7 +160,7 @@ impl<'a> Cipher<'a> {
     fn encrypt_sized<const L: usize>(&self, blocks: &mut [u8]) {
         let keys = self.round_keys.as_chunks::<L>().0;
         dispatch!(self.backend,
-            portable => bitsliced::encrypt_blocks(keys, blocks),
+            portable => if TIGHT { narrow::encrypt_blocks(keys, blocks) } else { bitsliced::encrypt_blocks(keys, blocks) },
             isa => hardware::encrypt_blocks(isa, keys, blocks));
     }
 

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use mpcith_field::Backend;
 use mpcith_field::backend::{Blocks, Isa};
-use mpcith_symmetric::ccr::{FeedForward, sigma};
+use mpcith_symmetric::ccr::{FeedForward, children_under_each};
 use mpcith_symmetric::prg::{LittleEndianStream, Prg, Sink};
 use mpcith_symmetric::rijndael::BlockCipher::{self, Aes, Rijndael256, Rijndael256Cut};
 use mpcith_symmetric::rijndael::{Schedules, encrypt_each};
@@ -78,18 +78,35 @@ fn encrypt(cipher: BlockCipher, key: &[u8], input: &[u8]) -> Vec<u8> {
     }
 }
 
+/// `H(x) ‖ H(x) ⊕ x`, where `H(x) = E(key, x) ⊕ ((x_L ⊕ x_R) ‖ x_L)`.
+fn children(block_cipher: BlockCipher, key: &[u8], x: &[u8]) -> Vec<u8> {
+    let (left, right) = x.split_at(x.len() / 2);
+    let hash = xor(&encrypt(block_cipher, key, x), &[&xor(left, right), left].concat());
+    [hash.clone(), xor(&hash, x)].concat()
+}
+
+#[test]
+fn each_input_has_children_under_its_own_key() {
+    for (block_cipher, count) in CIPHERS.into_iter().flat_map(|c| [1, 3, 43].map(|n| (c, n))) {
+        let len = block_cipher.block_len();
+        let (keys, inputs) = (bytes(1, count * len), bytes(2, count * len));
+        let pairs = keys.chunks(len).zip(inputs.chunks(len));
+        let expected: Vec<_> = pairs.flat_map(|(key, x)| children(block_cipher, key, x)).collect();
+        for backend in Backend::code_paths() {
+            let mut out = vec![0; expected.len()];
+            children_under_each(backend, block_cipher, &keys, &inputs, &mut out);
+            assert_eq!(out, expected, "{backend:?}, {block_cipher:?}, {count} inputs");
+        }
+    }
+}
+
 #[test]
 fn the_feed_forward_hash_is_its_definition() {
     for (block_cipher, count) in CIPHERS.into_iter().flat_map(|c| [1, 3, 43].map(|n| (c, n))) {
         let len = block_cipher.block_len();
         let (keys, inputs) = (bytes(len, 2 * len), bytes(count, count * len));
-        let children = inputs.chunks(len).flat_map(|x| {
-            let mut psi = x.to_vec();
-            sigma(len, x, &mut psi);
-            let hash = xor(&encrypt(block_cipher, &keys[len..], x), &psi);
-            [hash.clone(), xor(&hash, x)].concat()
-        });
-        let expected: Vec<_> = children.collect();
+        let expected: Vec<_> =
+            inputs.chunks(len).flat_map(|x| children(block_cipher, &keys[len..], x)).collect();
         for backend in Backend::code_paths() {
             let schedules = block_cipher.schedules(backend, &keys, len);
             let mut out = vec![0; expected.len()];
