@@ -1,7 +1,7 @@
 /* Part of the memory of qemu's mps2-an386. A run that needs more than this fails. */
 MEMORY {
-    FLASH : ORIGIN = 0x00000000, LENGTH = 512K
-    STACK : ORIGIN = 0x20000000, LENGTH = 32K
+    FLASH : ORIGIN = 0x00000000, LENGTH = 1M
+    STACK : ORIGIN = 0x20000000, LENGTH = 96K
     RAM   : ORIGIN = ORIGIN(STACK) + LENGTH(STACK), LENGTH = 608K
 }
 

@@ -26,6 +26,6 @@ impl fmt::Write for Console {
 }
 
 /// Memory is measured only on the Cortex-M.
-pub fn measure<T>(_name: &str, work: impl FnOnce() -> T) -> T {
+pub fn measure<T>(_: mpcith::Scheme, _name: &str, work: impl FnOnce() -> T) -> T {
     work()
 }
