@@ -6,7 +6,7 @@ use core::hint::black_box;
 
 use mpcith_field::backend::{AesBlocks, Isa};
 
-use super::key_schedule::{key_words, load_set, next_round_key};
+use super::key_schedule::{Expansion, load_set};
 use super::{Rows, Sink};
 use crate::rijndael::{Batch, TweakedWord};
 
@@ -27,11 +27,11 @@ pub(crate) fn encrypt_many<V: AesBlocks, const NK: usize, const KEPT: usize>(
     let differences = batch.differences.chunks_exact(16 * V::LANES).cycle();
     let sets = batch.keys.chunks_exact(16 * V::LANES * NK).zip(differences);
     for (set, (keys, differences)) in sets.enumerate() {
-        let words = key_words::<V, NK>(isa, keys);
-        let first = tweaked_first_key(&words, batch.word, isa.load_blocks(differences));
+        let expansion = Expansion::<V, NK>::load(isa, keys);
+        let first = tweaked_first_key(&expansion.words, batch.word, isa.load_blocks(differences));
         keep(&mut round_keys, 0, &first);
         let blocks =
-            expand_and_encrypt(isa, words, whiten(isa, &pairs[0], &first), &mut round_keys);
+            expand_and_encrypt(isa, expansion, whiten(isa, &pairs[0], &first), &mut round_keys);
         sink.take(isa, set, 0, black_box::<&[_; 2]>(&blocks));
         if KEPT == 0 {
             continue;
@@ -64,7 +64,8 @@ pub(crate) fn encrypt_each<V: AesBlocks>(
         for k in 0..4 {
             state[k] = state[k] ^ keys[k];
         }
-        let blocks = expand_and_encrypt(isa, V::transpose32(keys), [state], &mut []);
+        let blocks =
+            expand_and_encrypt(isa, Expansion::new(isa, V::transpose32(keys)), [state], &mut []);
         rows.take(isa, set, 0, black_box::<&[_; 1]>(&blocks));
     }
 }
@@ -87,29 +88,30 @@ pub(super) fn tweaked_first_key<V: AesBlocks>(
 #[inline(always)]
 fn expand_and_encrypt<V: AesBlocks, const NK: usize, const KEPT: usize, const B: usize>(
     isa: impl Isa<Blocks = V>,
-    mut words: [V; NK],
+    mut expansion: Expansion<V, NK>,
     mut state: [[V; 4]; B],
     kept: &mut [[V; 4]; KEPT],
 ) -> [[V; 4]; B] {
     // One turn of the loop covers a whole number of keys and of round keys, so that every index
     // into `words` is a constant.
     let per_turn = if NK == 6 { 3 } else { NK / 4 };
-    let mut done = 0;
+    // Were the loop unrolled, the compiler would make all round keys first, and spill them.
+    let (mut done, last) = (0, black_box(NK + 6));
     loop {
-        let mut keys = next_round_key::<V, NK, 1>(isa, &mut words, done);
+        let mut keys = expansion.next::<1>(isa, done);
         if per_turn > 1 {
             round::<V, B, false>(&mut state, &keys);
             keep(kept, done + 1, &keys);
-            keys = next_round_key::<V, NK, 2>(isa, &mut words, done);
+            keys = expansion.next::<2>(isa, done);
         }
         if per_turn > 2 {
             round::<V, B, false>(&mut state, &keys);
             keep(kept, done + 2, &keys);
-            keys = next_round_key::<V, NK, 3>(isa, &mut words, done);
+            keys = expansion.next::<3>(isa, done);
         }
         done += per_turn;
         keep(kept, done, &keys);
-        if done == NK + 6 {
+        if done == last {
             round::<V, B, true>(&mut state, &keys);
             return state;
         }

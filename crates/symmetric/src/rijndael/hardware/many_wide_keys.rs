@@ -7,7 +7,7 @@ use core::hint::black_box;
 
 use mpcith_field::backend::{AesBlocks, Isa};
 
-use super::key_schedule::{load_set, next_round_key};
+use super::key_schedule::{Expansion, load_set};
 use super::many_keys::{keep, tweaked_first_key};
 use super::{Sink, WideRows, shift_wide_rows};
 use crate::rijndael::Batch;
@@ -108,16 +108,13 @@ fn sum<V: AesBlocks>(mut state: Halves<V>, keys: &Halves<V>) -> Halves<V> {
 #[inline(always)]
 fn expand_and_encrypt<V: AesBlocks, const KEPT: usize>(
     isa: impl Isa<Blocks = V>,
-    mut words: [V; 8],
+    words: [V; 8],
     mut state: Halves<V>,
     kept: &mut [Halves<V>; KEPT],
 ) -> Halves<V> {
-    let mut done = 0;
+    let (mut expansion, mut done) = (Expansion::new(isa, words), 0);
     loop {
-        let keys = [
-            next_round_key::<V, 8, 2>(isa, &mut words, 2 * done),
-            next_round_key::<V, 8, 3>(isa, &mut words, 2 * done),
-        ];
+        let keys = [expansion.next::<2>(isa, 2 * done), expansion.next::<3>(isa, 2 * done)];
         done += 1;
         keep(kept, done, &keys);
         if done == ROUNDS {
