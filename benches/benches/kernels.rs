@@ -4,6 +4,7 @@ use std::hint::black_box;
 
 use criterion::{Criterion, Throughput};
 use mpcith::Backend;
+use mpcith_field::fold::{ROW_ALIGN, Sums};
 use mpcith_symmetric::keccak::{Mode, Output, Part, hash_many};
 use mpcith_symmetric::prg::{Counter, Prg};
 use mpcith_voleith::Streams;

@@ -87,12 +87,20 @@ pub struct Batches<'a> {
     shape: Shape,
     commitment_len: usize,
     vectors: Range<usize>,
+    /// A limit on the leaves of each vector in a batch, besides that of the cache.
+    most_leaves: usize,
 }
 
 impl<'a> Batches<'a> {
     /// The batches of all vectors.
     pub fn new(leaves: &'a dyn Leaves, shape: Shape, commitment_len: usize) -> Self {
-        Self { leaves, shape, commitment_len, vectors: 0..shape.vectors() }
+        Self { leaves, shape, commitment_len, vectors: 0..shape.vectors(), most_leaves: usize::MAX }
+    }
+
+    /// The same in batches that have at most `2^depth` leaves of each vector.
+    #[doc(hidden)]
+    pub fn at_most(self, depth: usize) -> Self {
+        Self { most_leaves: 1 << depth, ..self }
     }
 
     /// The batches of these vectors alone.
@@ -118,6 +126,7 @@ impl<'a> Batches<'a> {
     pub(crate) fn grower(&self) -> Grower<'_> {
         let (seed_len, vectors) = (self.shape.seed_len(), self.vectors.len());
         let count = self.shape.common_leaves().min(Batch::most_leaves(seed_len, vectors.max(1)));
+        let count = count.min(self.most_leaves);
         Grower {
             batches: self,
             count,

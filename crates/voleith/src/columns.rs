@@ -2,7 +2,8 @@
 
 use mpcith_commit::Shape;
 use mpcith_field::Secret;
-use mpcith_field::bits::{transpose, xor_into};
+use mpcith_field::bits::{transpose, transpose_in_place, xor_into};
+use mpcith_field::budget::TIGHT;
 use mpcith_field::fold::{ROW_ALIGN, Sums, Xor};
 use mpcith_field::gf2::Field;
 
@@ -67,6 +68,16 @@ impl Columns {
         let mut rows = Secret::zeroed(8 * len * field.size());
         transpose(field.backend(), &self.bytes, self.stride, &mut rows, field.size());
         rows
+    }
+
+    /// [`Self::rows`], which where memory is scarce take the place of the columns.
+    pub fn into_rows(mut self, field: Field, len: usize) -> Secret {
+        if !TIGHT {
+            return self.rows(field, len);
+        }
+        transpose_in_place(&mut self.bytes[..self.lambda * self.stride], field.size());
+        self.bytes.truncate(8 * len * field.size());
+        self.bytes
     }
 
     pub fn column(&self, index: usize) -> &[u8] {

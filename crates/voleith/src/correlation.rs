@@ -5,10 +5,9 @@
 //! coefficient is the bit, and the verifier has its value at Δ.
 
 use mpcith_field::bits::{transpose, xor_into};
-use mpcith_field::ct;
 use mpcith_field::gf2::{Element, Field, Horner};
+use mpcith_field::{Secret, ct};
 
-use crate::columns::Columns;
 use crate::messages::{MaskedWitness, Witness};
 use crate::values::{Role, Values};
 
@@ -30,15 +29,14 @@ impl Party<'_> {
     /// Commitments to `8·len` bits. Their tags or keys are the first rows of λ columns that lie
     /// `stride` apart.
     pub fn bits(self, field: Field, columns: &[u8], stride: usize, len: usize) -> Values {
-        let fill =
-            |tags: &mut [u8]| transpose(field.backend(), columns, stride, tags, field.size());
-        self.bits_with(field, 8 * len, fill)
+        let mut tags = Secret::zeroed(8 * len * field.size());
+        transpose(field.backend(), columns, stride, &mut tags, field.size());
+        self.bits_with(field, tags)
     }
 
-    /// Commitments to `count` bits, whose tags or keys `fill` writes.
-    fn bits_with(self, field: Field, count: usize, fill: impl FnOnce(&mut [u8])) -> Values {
-        let mut bits = Values::zeroed_bits(field, self.role(), count);
-        fill(bits.plane_mut(0));
+    /// Commitments to bits, with these tags or keys.
+    fn bits_with(self, field: Field, tags: Secret) -> Values {
+        let mut bits = Values::zero_bits_with(field, self.role(), tags);
         if let Self::Prover { values } = self {
             bits.add_bits(values);
         }
@@ -73,25 +71,9 @@ pub struct Correlation {
 
 impl Correlation {
     /// OWFProve (FAEST v2.0, Fig. 6.23), lines 1 to 9, and OWFVerify, lines 2 to 9: the first
-    /// `witness_len` bytes of the rows are bits, and each λ rows after them make one of `masks`.
-    pub fn from_rows(
-        field: Field,
-        party: Party,
-        columns: &Columns,
-        witness_len: usize,
-        masks: usize,
-    ) -> Self {
-        let len = witness_len + masks * field.size();
-        Self::split(party.bits(field, &columns.bytes, columns.stride, len), witness_len)
-    }
-
-    /// [`Self::from_rows`] for some of [`Columns::rows`], all of which it takes.
-    pub fn from_tags(field: Field, party: Party, tags: &[u8], witness_len: usize) -> Self {
-        let count = tags.len() / field.size();
-        Self::split(party.bits_with(field, count, |out| out.copy_from_slice(tags)), witness_len)
-    }
-
-    fn split(mut bits: Values, witness_len: usize) -> Self {
+    /// `8·witness_len` rows are bits, and each λ rows after them make a mask.
+    pub fn from_rows(field: Field, party: Party, rows: Secret, witness_len: usize) -> Self {
+        let mut bits = party.bits_with(field, rows);
         let masks = bits.split_off(8 * witness_len).pack();
         Self { bits, masks }
     }

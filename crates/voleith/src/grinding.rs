@@ -81,7 +81,8 @@ impl ZeroBits {
         LastChallenge(hash.absorb(&[self.domain]).to_vec(self.shape.seed_len()))
     }
 
-    /// What [`grind`] asks for.
+    /// What [`grind`] asks for. Inlined, its outputs would be on the stack for the whole proof.
+    #[inline(never)]
     pub fn candidates(&self, Counter(first): Counter) -> Vec<Candidate> {
         let mut outputs = [[0; 32]; BATCH];
         self.prefix.finish_counters(first, self.domain, &mut outputs);

@@ -50,6 +50,6 @@ pub use {
     admitted::Admitted,
     columns::Columns,
     correlation::{Coefficient, Correlation, Party},
-    vole::{CommittedVole, Vole},
+    vole::{CommittedVole, StreamPrgs, Vole},
     vole_hash::VoleHash,
 };

@@ -1,6 +1,7 @@
 //! What the steps take and give: a type for each role, in the order in which a proof has them.
 //! The names in brackets are FAEST's. All but the witness are public.
 
+use alloc::borrow::Cow;
 use alloc::vec::Vec;
 
 use mpcith_commit::{Hidden, Shape};
@@ -13,7 +14,7 @@ pub struct Witness(pub Secret);
 
 /// For each vector but the first, the sum of its streams plus that of the first (`c_1` on).
 #[derive(Clone)]
-pub struct Corrections(pub Vec<u8>);
+pub struct Corrections<'a>(pub Cow<'a, [u8]>);
 
 /// The key of the consistency check's hash (`chall1`).
 pub struct CheckChallenge(pub Vec<u8>);

@@ -67,7 +67,7 @@ pub fn with_constant_term(batched: Batched, masks: &Values, sent: &Coefficients)
 
 /// Most of the heap that a proof takes: a batch of leaves, or lists as long as the witness.
 pub fn working_set(field: Field, witness_len: usize, degree: usize) -> usize {
-    let lists = if degree > 2 { 9 } else { 3 };
+    let lists = if degree > 2 { 5 } else { 3 };
     (lists * 8 * witness_len * field.size()).max(224 << 10)
 }
 

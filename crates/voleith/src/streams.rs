@@ -10,7 +10,7 @@ use mpcith_field::{Secret, budget, dispatch};
 use mpcith_symmetric::prg::{Prg, Sink};
 
 /// The seeds whose sums of four are held at a time.
-const BATCH: usize = budget::choose(128, 16);
+const BATCH: usize = budget::choose(128, 8);
 
 /// Working space for streams of one length. It serves any number of folds.
 pub struct Streams {

@@ -8,7 +8,7 @@ use core::borrow::BorrowMut;
 
 use mpcith_field::bits::{word_at, xor_into};
 use mpcith_field::gf2::{Field, Strided, hash64};
-use mpcith_field::{Secret, ct};
+use mpcith_field::{Secret, budget, ct};
 
 use crate::columns::Columns;
 use crate::messages::{CheckChallenge, LastChallenge, TagsHash, ValuesHash};
@@ -16,11 +16,13 @@ use crate::messages::{CheckChallenge, LastChallenge, TagsHash, ValuesHash};
 /// The bytes by which the hash is longer than a field element: B/8.
 const B_LEN: usize = 2;
 
+/// The most columns that are hashed together: all, where memory allows.
+const GROUP: usize = budget::choose(256 + 4, 16);
+
 /// VOLEHash (FAEST v2.0, Fig. 4.4), for streams `x0 ‖ x1`. It hashes `x0`, and `x1` hides the hash.
 #[derive(Clone, Copy)]
 pub struct VoleHash {
     field: Field,
-    /// The bytes of `x0`.
     hashed_len: usize,
 }
 
@@ -29,6 +31,11 @@ impl VoleHash {
     /// degree.
     pub fn new(field: Field, witness_len: usize, degree: usize) -> Self {
         Self { field, hashed_len: witness_len + (degree - 1) * field.size() }
+    }
+
+    /// The bytes of `x0`.
+    pub fn hashed_len(self) -> usize {
+        self.hashed_len
     }
 
     /// The bytes of the key `r0 ‖ r1 ‖ r2 ‖ r3 ‖ s ‖ t`.
@@ -77,48 +84,48 @@ impl VoleHash {
     }
 
     /// The hash of each of the λ columns, and then that of `u`. Each line of the figure is done for
-    /// all of them at once.
+    /// a group of them at once.
     fn hash_columns(self, columns: &mut Columns, challenge: &CheckChallenge) -> Vec<u8> {
         let (field, size, stride) = (self.field, self.field.size(), columns.stride);
         // Lines 2 to 5.
         let (r, rest) = challenge.0.split_at(4 * size);
         let (s, t) = (field.decode(&rest[..size]), word_at(rest, size));
 
-        // Lines 6 to 8: with `x1` taken out, zeros follow `x0`.
-        let mut x1 = Secret::zeroed((8 * size + 1) * self.hash_len());
-        let each = x1.chunks_exact_mut(self.hash_len()).zip(columns.bytes.chunks_exact_mut(stride));
-        for (x1, column) in each {
-            x1.copy_from_slice(&column[self.hashed_len..self.stream_len()]);
+        // Lines 6 to 8: each hash starts as its `x1`. With that taken out, zeros follow `x0`.
+        let mut hashes = vec![0; (8 * size + 1) * self.hash_len()];
+        let each = columns.bytes.chunks_exact_mut(stride);
+        for (hash, column) in hashes.chunks_exact_mut(self.hash_len()).zip(each) {
+            hash.copy_from_slice(&column[self.hashed_len..self.stream_len()]);
             column[self.hashed_len..].fill(0);
         }
-        // The kernels take columns four at a time, so the three totals after `u` come along.
-        let (count, terms) = (8 * size + 4, self.hashed_len.div_ceil(size));
+        let terms = self.hashed_len.div_ceil(size);
+        let powers = field.falling_powers(s, terms);
 
-        // Lines 9 to 13.
-        let mut h0_h1 = Secret::zeroed(2 * count * size);
-        let (h0, h1) = h0_h1.split_at_mut(count * size);
-        let y_hat = Strided { bytes: &columns.bytes, term: size, item: stride };
-        field.combine(h0, &field.falling_powers(s, terms), y_hat);
-        let mut words = Secret::zeroed(count);
-        hash64(field.backend(), &mut words, t, &columns.bytes, stride, terms * size / 8);
-        for (h1, word) in h1.chunks_exact_mut(size).zip(words.iter()) {
-            h1[..8].copy_from_slice(&word.to_le_bytes());
-        }
+        let groups = hashes.chunks_mut(GROUP * self.hash_len());
+        for (hashes, x0) in groups.zip(columns.bytes.chunks(GROUP * stride)) {
+            // The kernels take columns four at a time, so the three totals after `u` come along.
+            let count = (hashes.len() / self.hash_len()).next_multiple_of(4);
 
-        // Line 14.
-        let mut h2_h3 = Secret::zeroed(2 * count * size);
-        for (h, r) in h2_h3.chunks_exact_mut(count * size).zip(r.chunks_exact(2 * size)) {
-            field.combine(h, r, Strided { bytes: &h0_h1, term: count * size, item: size });
-        }
+            // Lines 9 to 13.
+            let mut h0_h1 = Secret::zeroed(2 * count * size);
+            let (h0, h1) = h0_h1.split_at_mut(count * size);
+            field.combine(h0, &powers, Strided { bytes: x0, term: size, item: stride });
+            let mut words = Secret::zeroed(count);
+            hash64(field.backend(), &mut words, t, x0, stride, terms * size / 8);
+            for (h1, word) in h1.chunks_exact_mut(size).zip(words.iter()) {
+                h1[..8].copy_from_slice(&word.to_le_bytes());
+            }
 
-        // Line 15.
-        let (h2, h3) = h2_h3.split_at(count * size);
-        let mut hashes = vec![0; x1.len()];
-        for (column, hash) in hashes.chunks_exact_mut(self.hash_len()).enumerate() {
-            hash[..size].copy_from_slice(&h2[column * size..][..size]);
-            hash[size..].copy_from_slice(&h3[column * size..][..B_LEN]);
+            // Lines 14 and 15: all of `h2`, and then the start of `h3`.
+            let mut h = Secret::zeroed(count * size);
+            for (r, part) in r.chunks_exact(2 * size).zip([0..size, size..size + B_LEN]) {
+                field.combine(&mut h, r, Strided { bytes: &h0_h1, term: count * size, item: size });
+                for (hash, h) in hashes.chunks_exact_mut(self.hash_len()).zip(h.chunks_exact(size))
+                {
+                    xor_into(&mut hash[part.clone()], h);
+                }
+            }
         }
-        xor_into(&mut hashes, &x1);
         hashes
     }
 }

@@ -3,6 +3,8 @@
 use alloc::vec::Vec;
 use core::ops::Range;
 
+use mpcith_field::budget;
+
 /// A node as (tree, number), or a leaf as (vector, index).
 ///
 /// A root is number 1, and the children of `n` are `2n` and `2n + 1`. FAEST's `α` is one less.
@@ -69,7 +71,7 @@ impl Place {
 }
 
 /// The most places in one of [`runs`]: few enough for a rule's scratch space to stay in the cache.
-pub const RUN: usize = 256;
+pub const RUN: usize = budget::choose(256, 8);
 
 /// Splits sorted `places` into runs of at most [`RUN`] with the same `key`, each with its start.
 pub fn runs<K: PartialEq>(

@@ -86,7 +86,8 @@ impl Blocks for u128 {
     #[inline(always)]
     fn clmul(self, high: bool, other: Self, other_high: bool) -> Self {
         let half = |block: u128, high: bool| (block >> (64 * u32::from(high))) as u64;
-        clmul64(half(self, high), half(other, other_high))
+        let (a, b) = (half(self, high), half(other, other_high));
+        if usize::BITS < 64 { clmul64_by_halves(a, b) } else { clmul64(a, b) }
     }
 
     #[inline(always)]
@@ -130,4 +131,37 @@ fn clmul64(a: u64, b: u64) -> u128 {
         product ^= (teeth & COMB << k) ^ u128::from(top).wrapping_mul(comb(b, k));
     }
     product
+}
+
+/// [`clmul64`] for a processor whose products have 32-bit factors, by Karatsuba's method.
+#[inline(never)]
+fn clmul64_by_halves(a: u64, b: u64) -> u128 {
+    let [[a0, a1], [b0, b1]] = [a, b].map(|x| [x as u32, (x >> 32) as u32]);
+    let (low, high) = (clmul32(a0, b0), clmul32(a1, b1));
+    let middle = clmul32(a0 ^ a1, b0 ^ b1) ^ low ^ high;
+    u128::from(low) ^ u128::from(middle) << 32 ^ u128::from(high) << 64
+}
+
+/// With combs of eight teeth, no count can spill.
+#[inline(never)]
+fn clmul32(a: u32, b: u32) -> u64 {
+    const COMB: u64 = u64::MAX / 15;
+    let comb = |x: u32, i: usize| u64::from(x & (COMB << i) as u32);
+    let mut product = 0;
+    for k in 0..4 {
+        let mut teeth = 0;
+        for i in 0..4 {
+            teeth ^= comb(a, i).wrapping_mul(comb(b, (k + 4 - i) % 4));
+        }
+        product ^= teeth & COMB << k;
+    }
+    product
+}
+
+#[test]
+fn both_products_agree() {
+    let words = || (0..64).flat_map(|n| [1 << n, u64::MAX >> n, 0x9e37_79b9_7f4a_7c15_u64 << n]);
+    for (a, b) in words().flat_map(|a| words().map(move |b| (a, b))) {
+        assert_eq!(clmul64_by_halves(a, b), clmul64(a, b));
+    }
 }

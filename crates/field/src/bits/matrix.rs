@@ -1,9 +1,9 @@
 //! Products over GF(2) of a public matrix and secret bits.
 
-use super::{array, array_mut, swap_squares, take_column};
-use crate::backend::{Blocks, Isa, MAX_BLOCK_LANES, MAX_WORD_LANES, Words};
+use super::{swap_squares, take_column, word_at};
+use crate::backend::{Isa, MAX_WORD_LANES, Words};
 use crate::fold::ROW_ALIGN;
-use crate::{Backend, Secret, dispatch, wipe};
+use crate::{Backend, Secret, dispatch};
 
 const MAX_COLUMNS: usize = 1024;
 
@@ -55,45 +55,54 @@ impl<'a> Matrix<'a> {
     }
 
     /// Adds `self · input` to `out`, for matrices stored row by row. `input` has rows that start
-    /// `stride` apart; `out` has rows of a multiple of [`ROW_ALIGN`] bytes, and takes that much of
-    /// each row of `input`.
+    /// `stride` apart, and those that it lacks are zero. `out` has rows of a field element or
+    /// of a multiple of [`ROW_ALIGN`] bytes, and takes that much of each row of `input`.
     pub fn apply_to_rows(&self, backend: Backend, input: &[u8], stride: usize, out: &mut [u8]) {
-        let mut tables = Secret::zeroed(16 * 16 * ROW_ALIGN);
-        dispatch!(backend, _ => apply_to_rows(self, input, stride, out, array_mut(&mut tables, 0)));
+        dispatch!(backend, _ => match out.len() / self.rows() {
+            16 => apply_to_rows::<2>(self, input, stride, out),
+            24 => apply_to_rows::<3>(self, input, stride, out),
+            32 => apply_to_rows::<4>(self, input, stride, out),
+            _ => apply_to_rows::<{ ROW_ALIGN / 8 }>(self, input, stride, out),
+        });
     }
 }
 
 /// The bytes that [`select_rows`] may read past its last row.
-pub const SELECT_SLACK: usize = 16 * MAX_BLOCK_LANES;
+pub const SELECT_SLACK: usize = 64;
 
 /// Sums of public rows of `len` bytes, chosen by secret bits that are each spread over a byte. `out`
 /// has room for some sums, and each takes as many of `bits`, for the rows from the first on.
 pub fn select_rows(backend: Backend, out: &mut [u8], bits: &[u8], rows: &[u8], len: usize) {
-    dispatch!(backend, isa => select_rows_with(isa, out, bits, rows, len));
+    dispatch!(backend, _ => match len {
+        ..=16 => select_in_steps::<2>(out, bits, rows, len),
+        ..=32 => select_in_steps::<4>(out, bits, rows, len),
+        _ => select_in_steps::<{ SELECT_SLACK / 8 }>(out, bits, rows, len),
+    });
 }
 
+/// Adds up `WORDS` words of each row at a time.
 #[inline(always)]
-fn select_rows_with<I: Isa>(isa: I, out: &mut [u8], bits: &[u8], rows: &[u8], len: usize) {
-    let (vector, sums) = (16 * I::Blocks::LANES, out.len() / len);
+fn select_in_steps<const WORDS: usize>(out: &mut [u8], bits: &[u8], rows: &[u8], len: usize) {
+    let sums = out.len() / len;
     let each = bits.len().checked_div(sums).unwrap_or(0);
-    let mut staged = [0; SELECT_SLACK];
     for n in 0..sums {
-        for at in (0..len).step_by(vector) {
-            let mut sum = isa.splat_block(&[0; 16]);
+        for at in (0..len).step_by(8 * WORDS) {
+            let mut sum = [0; WORDS];
             for (t, &bit) in bits[n * each..][..each].iter().enumerate() {
-                sum = sum ^ (isa.load_blocks(&rows[t * len + at..]) & isa.splat_block(&[bit; 16]));
+                let start = t * len + at;
+                let (row, mask) = (&rows[start..start + 8 * WORDS], bit as i8 as u64);
+                for (i, word) in sum.iter_mut().enumerate() {
+                    *word ^= word_at(row, 8 * i) & mask;
+                }
             }
             // What runs over into the next sum is overwritten by it.
-            let out = &mut out[n * len + at..];
-            if out.len() >= vector {
-                sum.store(out);
-            } else {
-                sum.store(&mut staged);
-                out.copy_from_slice(&staged[..out.len()]);
+            let (out, sum) = (&mut out[n * len + at..], sum.map(u64::to_le_bytes));
+            match out.get_mut(..8 * WORDS) {
+                Some(out) => out.copy_from_slice(sum.as_flattened()),
+                None => out.copy_from_slice(&sum.as_flattened()[..out.len()]),
             }
         }
     }
-    wipe(&mut staged);
 }
 
 /// An input to a lane. The images go `stride` apart, a multiple of 32.
@@ -150,31 +159,18 @@ fn parities<I: Isa>(isa: I, words: &mut [I::Words; 64]) -> I::Words {
     words[0]
 }
 
-#[inline(always)]
-fn xor(mut a: [u8; ROW_ALIGN], b: &[u8; ROW_ALIGN]) -> [u8; ROW_ALIGN] {
-    for i in 0..ROW_ALIGN {
-        a[i] ^= b[i];
-    }
-    a
-}
-
 /// The method of the Four Russians: each four rows of `input` get a table of their 16 sums, which
-/// the public matrix indexes.
+/// the public matrix indexes. It takes `WORDS` words of each row at a time.
 #[inline(always)]
-fn apply_to_rows(
-    matrix: &Matrix,
-    input: &[u8],
-    stride: usize,
-    out: &mut [u8],
-    tables: &mut [u8; 16 * 16 * ROW_ALIGN],
-) {
-    let width = out.len() / matrix.rows();
-    let tables = tables.as_chunks_mut::<ROW_ALIGN>().0.as_chunks_mut::<16>().0;
-    for at in (0..width).step_by(ROW_ALIGN) {
+fn apply_to_rows<const WORDS: usize>(matrix: &Matrix, input: &[u8], stride: usize, out: &mut [u8]) {
+    let (width, mut tables) = (out.len() / matrix.rows(), Secret::zeroed(16 * 16 * WORDS));
+    let tables = &mut tables.as_chunks_mut::<WORDS>().0.as_chunks_mut::<16>().0[..16];
+    for at in (0..width).step_by(8 * WORDS) {
         for word in 0..matrix.row_len / 8 {
             for (k, table) in tables.iter_mut().enumerate() {
                 for b in 0..4 {
-                    let row = *array(input, (64 * word + 4 * k + b) * stride + at);
+                    let start = (64 * word + 4 * k + b) * stride + at;
+                    let row = input.get(start..start + 8 * WORDS).map_or([0; WORDS], words);
                     for low in 0..1 << b {
                         table[1 << b | low] = xor(row, &table[low]);
                     }
@@ -183,13 +179,30 @@ fn apply_to_rows(
             for (row, out) in
                 matrix.bytes.chunks_exact(matrix.row_len).zip(out.chunks_exact_mut(width))
             {
-                let (choices, out) = (super::word_at(row, 8 * word), array_mut(out, at));
-                let mut sum = *out;
+                let (choices, out) = (word_at(row, 8 * word), &mut out[at..at + 8 * WORDS]);
+                let mut sum = words(out);
                 for (k, table) in tables.iter().enumerate() {
                     sum = xor(sum, &table[(choices >> (4 * k) & 15) as usize]);
                 }
-                *out = sum;
+                out.copy_from_slice(sum.map(u64::to_le_bytes).as_flattened());
             }
         }
     }
+}
+
+#[inline(always)]
+fn words<const WORDS: usize>(bytes: &[u8]) -> [u64; WORDS] {
+    let mut words = [0; WORDS];
+    for (i, word) in words.iter_mut().enumerate() {
+        *word = word_at(bytes, 8 * i);
+    }
+    words
+}
+
+#[inline(always)]
+fn xor<const WORDS: usize>(mut a: [u64; WORDS], b: &[u64; WORDS]) -> [u64; WORDS] {
+    for i in 0..WORDS {
+        a[i] ^= b[i];
+    }
+    a
 }

@@ -5,7 +5,7 @@ mod matrix;
 pub use matrix::{Matrix, SELECT_SLACK, select_rows};
 
 use crate::backend::{Isa, MAX_WORD_LANES, Words};
-use crate::{Backend, dispatch, wipe};
+use crate::{Backend, Secret, dispatch, wipe};
 
 /// Evaluates `body` with `name` bound to a length, which is a constant where it is that of a few
 /// bits, elements or seeds. Copies and sums of a constant length need no call and no loop.
@@ -75,7 +75,8 @@ pub fn take_column(rows: &[u8], stride: usize, offset: usize, len: usize, out: &
 /// Transposes a bit matrix that is stored column after column, `stride` bytes apart, into rows of
 /// `row_bytes` bytes, as many as `rows` holds.
 ///
-/// There are `8 * row_bytes` columns. `row_bytes` is a multiple of 8, and `stride` of 64.
+/// There are `8 * row_bytes` columns. `row_bytes` is a multiple of 8, and `stride` of the bytes of a
+/// vector.
 pub fn transpose(
     backend: Backend,
     columns: &[u8],
@@ -84,6 +85,27 @@ pub fn transpose(
     row_bytes: usize,
 ) {
     dispatch!(backend, isa => transpose_with(isa, columns, stride, rows, row_bytes));
+}
+
+/// [`transpose`] of all rows, with room for only 64 of them besides.
+///
+/// First the 64-bit words change places, along the cycles of their own transposition. That brings
+/// together what each 64 rows need of the columns.
+pub fn transpose_in_place(matrix: &mut [u8], row_bytes: usize) {
+    let words = matrix.as_chunks_mut::<8>().0;
+    let (columns, per_column) = (8 * row_bytes, words.len() / (8 * row_bytes));
+    let mut placed = alloc::vec![0; words.len() / 8];
+    for start in 0..words.len() {
+        let mut at = start;
+        while bit(&placed, at) == 0 {
+            placed[at / 8] |= 1 << (at % 8);
+            at = at % per_column * columns + at / per_column;
+            words.swap(start, at);
+        }
+    }
+    for band in matrix.chunks_exact_mut(64 * row_bytes) {
+        transpose(Backend::portable(), &Secret::from(&*band), 8, band, row_bytes);
+    }
 }
 
 /// Each lane transposes its own 64 × 64 block: the same 64 columns, and the next 64 rows.

@@ -2,20 +2,8 @@
 
 use super::product::{Lanes, Sum};
 use super::{Element, Field};
+use crate::Secret;
 use crate::backend::{Blocks, Isa, MAX_BLOCK_LANES};
-use crate::bits::{SELECT_SLACK, select_rows};
-use crate::{Secret, dispatch};
-
-/// Enters `kernel::<_, N>(isa, ..)` for the field's back end and number of limbs.
-macro_rules! by_size {
-    ($field:expr, $kernel:ident($($argument:expr),*)) => {
-        match $field.size {
-            16 => dispatch!($field.backend, isa => $kernel::<_, 2>(isa, $($argument),*)),
-            24 => dispatch!($field.backend, isa => $kernel::<_, 3>(isa, $($argument),*)),
-            _ => dispatch!($field.backend, isa => $kernel::<_, 4>(isa, $($argument),*)),
-        }
-    };
-}
 
 /// The longest groups that [`Field::transform`] holds in registers.
 const SHORT_GROUP: usize = 8;
@@ -48,6 +36,10 @@ impl Field {
     /// Multiplies each group of `width` inputs by a matrix whose rows have that width.
     #[doc(hidden)]
     pub fn transform(self, out: &mut [u8], matrix: &[u8], width: usize, input: &[u8]) {
+        if width <= SHORT_GROUP && matrix.len() == width * self.size {
+            let groups = Strided { bytes: input, term: self.size, item: matrix.len() };
+            return self.combine(&mut out[..input.len() / width], matrix, groups);
+        }
         if width <= SHORT_GROUP {
             return by_size!(self, transform(out, matrix, width, input));
         }
@@ -59,13 +51,11 @@ impl Field {
         }
     }
 
-    /// `out[i] = Σ_t a[t · n + i] · b[(T - 1 - t) · n + i]`, for `T` planes of as many elements as
-    /// `out` has: one coefficient of `n` products of polynomials. With one plane it is the
-    /// element-wise product.
+    /// `out[i] = a[i] · b[i]`.
     #[doc(hidden)]
-    pub fn convolve(self, out: &mut [u8], a: &[u8], b: &[u8]) {
-        assert_eq!(a.len(), b.len());
-        by_size!(self, convolve(out, a, b));
+    pub fn multiply(self, out: &mut [u8], a: &[u8], b: &[u8]) {
+        assert!(a.len() == out.len() && b.len() == out.len());
+        by_size!(self, multiply(out, a, b));
     }
 
     /// `Σ a[i] · b[i]`, where the elements of `b` start `stride` bytes apart.
@@ -105,58 +95,6 @@ impl Field {
             (known, base) = (known + new, self.mul(base, base));
         }
         powers
-    }
-}
-
-/// The polynomial hash at one point, with the first element highest.
-pub struct Horner {
-    field: Field,
-    /// The powers from `PIECE` down to 0, and room for [`select_rows`] to read on.
-    powers: Secret,
-}
-
-impl Horner {
-    const PIECE: usize = 128;
-
-    pub fn new(field: Field, point: Element) -> Self {
-        let powers = field.falling_powers(point, Self::PIECE + 1);
-        Self { field, powers: Secret::concat(&[&powers, &[0; SELECT_SLACK]]) }
-    }
-
-    /// The weights of a piece of `count` elements.
-    fn weights(&self, count: usize) -> &[u8] {
-        &self.powers[(Self::PIECE + 1 - count) * self.field.size..]
-    }
-
-    /// The hash of a string that hashes to `hash`, followed by `count` zeros.
-    pub fn skip(&self, mut hash: Element, mut count: usize) -> Element {
-        let size = self.field.size;
-        while count > 0 {
-            let step = count.min(Self::PIECE);
-            let power = self.field.decode(&self.weights(step + 1)[..size]);
-            (hash, count) = (self.field.mul(hash, power), count - step);
-        }
-        hash
-    }
-
-    /// The hash of a string that hashes to `hash`, followed by `elements`.
-    pub fn extend(&self, hash: Element, elements: &[u8]) -> Element {
-        let size = self.field.size;
-        elements.chunks(Self::PIECE * size).fold(hash, |hash, piece| {
-            let count = piece.len() / size;
-            self.skip(hash, count) + self.field.dot(piece, self.weights(count), size)
-        })
-    }
-
-    /// The hash of bits, each given as a byte of all zeros or all ones.
-    pub fn of_spread_bits(&self, bits: &[u8]) -> Element {
-        let Field { backend, size } = self.field;
-        bits.chunks(Self::PIECE).fold(Element::ZERO, |hash, piece| {
-            let mut sum = Element::ZERO;
-            let out = &mut sum.0.as_flattened_mut()[..size];
-            select_rows(backend, out, piece, self.weights(piece.len()), size);
-            self.skip(hash, piece.len()) + sum
-        })
     }
 }
 
@@ -203,24 +141,27 @@ fn transform<I: Isa, const N: usize>(
 }
 
 #[inline(always)]
-fn convolve<I: Isa, const N: usize>(isa: I, out: &mut [u8], a: &[u8], b: &[u8]) {
-    let (plane, width) = (out.len(), I::Blocks::LANES * 8 * N);
-    let planes = a.len().checked_div(plane).unwrap_or(0);
-    for (step, out) in out.chunks_mut(width).enumerate() {
-        let (mut sum, count) = (Sum::<_, N>::zero(isa), out.len() / (8 * N));
-        for t in 0..planes {
-            let (x, y) =
-                (&a[t * plane + step * width..], &b[(planes - 1 - t) * plane + step * width..]);
-            let x = Lanes::<_, N>::gather_some(isa, x, 8 * N, count);
-            sum.add_product(&x, &Lanes::gather_some(isa, y, 8 * N, count));
-        }
-        sum.reduce::<N>(isa).store_some(out);
+fn multiply<I: Isa, const N: usize>(isa: I, out: &mut [u8], a: &[u8], b: &[u8]) {
+    let width = I::Blocks::LANES * 8 * N;
+    for (out, (x, y)) in out.chunks_mut(width).zip(a.chunks(width).zip(b.chunks(width))) {
+        let count = out.len() / (8 * N);
+        let x = Lanes::<_, N>::gather_some(isa, x, 8 * N, count);
+        x.times(isa, &Lanes::gather_some(isa, y, 8 * N, count)).store_some(out);
     }
 }
 
 #[inline(always)]
-fn dot<I: Isa, const N: usize>(isa: I, a: &[u8], b: &[u8], stride: usize) -> Element {
+fn dot<I: Isa, const N: usize>(isa: I, mut a: &[u8], mut b: &[u8], stride: usize) -> Element {
     let (mut sum, lanes) = (Sum::<_, N>::zero(isa), I::Blocks::LANES);
+    // Whole vectors of neighbouring elements, which are the common case, need no bounds checks.
+    if stride == 8 * N {
+        let whole = a.len() - a.len() % (lanes * 8 * N);
+        for (x, y) in a.chunks_exact(lanes * 8 * N).zip(b[..whole].chunks_exact(lanes * 8 * N)) {
+            let x = Lanes::<_, N>::gather_some(isa, x, 8 * N, lanes);
+            sum.add_product(&x, &Lanes::gather_some(isa, y, 8 * N, lanes));
+        }
+        (a, b) = (&a[whole..], &b[whole..]);
+    }
     for (step, x) in a.chunks(lanes * 8 * N).enumerate() {
         let count = x.len() / (8 * N);
         let x = Lanes::<_, N>::gather_some(isa, x, 8 * N, count);
@@ -255,18 +196,14 @@ fn add_lanes<I: Isa, const N: usize>(isa: I, sum: Sum<I::Blocks, N>) -> Element 
 
 #[inline(always)]
 fn multiply_one<I: Isa, const N: usize>(isa: I, out: &mut [u8], a: &[u8], b: &[u8]) {
-    let mut product = Sum::zero(isa);
-    product.add_product(&Lanes::<_, N>::splat(isa, a), &Lanes::<_, N>::splat(isa, b));
-    product.reduce::<N>(isa).scatter(out, 0);
+    Lanes::<_, N>::splat(isa, a).times(isa, &Lanes::splat(isa, b)).scatter(out, 0);
 }
 
 #[inline(always)]
 fn frobenius<I: Isa, const N: usize>(isa: I, a: &mut [u8], times: usize) {
     let mut power = Lanes::<_, N>::splat(isa, a);
     for _ in 0..times {
-        let mut square = Sum::zero(isa);
-        square.add_product(&power, &power);
-        power = square.reduce::<N>(isa);
+        power = power.times(isa, &power);
     }
     power.scatter(a, 0);
 }

@@ -62,26 +62,29 @@ fn reduce64<I: Isa>(isa: I, product: I::Blocks) -> I::Blocks {
 }
 
 /// FAEST v2's LeafHash (Fig. 5.3). Each input is `x0 ‖ x1`, of λ and 3λ bits; its output is
-/// `key · x0 + x1` in GF(2^(3λ)).
-pub fn leaf_hash(backend: Backend, out: &mut [u8], key: &[u8], inputs: &[u8]) {
+/// `key · x0 + x1` in GF(2^(3λ)). `seeds` gets each `x0`.
+pub fn leaf_hash(backend: Backend, out: &mut [u8], seeds: &mut [u8], key: &[u8], inputs: &[u8]) {
     let group = MAX_BLOCK_LANES * key.len();
     let (out, tail) = out.split_at_mut(out.len() / group * group);
-    leaf_hash_groups(backend, out, key, inputs);
+    leaf_hash_groups(backend, [out, seeds], key, inputs);
     if !tail.is_empty() {
-        let (mut staged, mut hashes) = ([0; 128 * MAX_BLOCK_LANES], [0; 96 * MAX_BLOCK_LANES]);
-        let rest = &inputs[out.len() / 3 * 4..][..tail.len() / 3 * 4];
-        staged[..rest.len()].copy_from_slice(rest);
-        leaf_hash_groups(backend, &mut hashes[..group], key, &staged);
-        tail.copy_from_slice(&hashes[..tail.len()]);
+        let mut staged = [0; (128 + 96 + 32) * MAX_BLOCK_LANES];
+        let (x, outputs) = staged.split_at_mut(128 * MAX_BLOCK_LANES);
+        let (hashes, x0) = outputs.split_at_mut(group);
+        let (done, left) = (out.len() / 3, tail.len() / 3);
+        x[..4 * left].copy_from_slice(&inputs[4 * done..][..4 * left]);
+        leaf_hash_groups(backend, [hashes, x0], key, x);
+        tail.copy_from_slice(&hashes[..3 * left]);
+        seeds[done..][..left].copy_from_slice(&x0[..left]);
         wipe(&mut staged);
     }
 }
 
-fn leaf_hash_groups(backend: Backend, out: &mut [u8], key: &[u8], inputs: &[u8]) {
+fn leaf_hash_groups(backend: Backend, outputs: [&mut [u8]; 2], key: &[u8], inputs: &[u8]) {
     match key.len() {
-        48 => dispatch!(backend, isa => leaf_hash_with::<_, 2, 6>(isa, out, key, inputs)),
-        72 => dispatch!(backend, isa => leaf_hash_with::<_, 3, 9>(isa, out, key, inputs)),
-        96 => dispatch!(backend, isa => leaf_hash_with::<_, 4, 12>(isa, out, key, inputs)),
+        48 => dispatch!(backend, isa => leaf_hash_with::<_, 2, 6>(isa, outputs, key, inputs)),
+        72 => dispatch!(backend, isa => leaf_hash_with::<_, 3, 9>(isa, outputs, key, inputs)),
+        96 => dispatch!(backend, isa => leaf_hash_with::<_, 4, 12>(isa, outputs, key, inputs)),
         _ => unreachable!("no leaf hash of that size"),
     }
 }
@@ -89,15 +92,16 @@ fn leaf_hash_groups(backend: Backend, out: &mut [u8], key: &[u8], inputs: &[u8])
 #[inline(always)]
 fn leaf_hash_with<I: Isa, const N: usize, const WIDE: usize>(
     isa: I,
-    out: &mut [u8],
+    [out, seeds]: [&mut [u8]; 2],
     key: &[u8],
     inputs: &[u8],
 ) {
     let (lanes, key) = (I::Blocks::LANES, Lanes::<_, WIDE>::splat(isa, key));
-    let outputs = out.chunks_exact_mut(lanes * 8 * WIDE);
-    for (out, inputs) in outputs.zip(inputs.chunks_exact(lanes * 32 * N)) {
-        let mut sum = Sum::zero(isa);
-        sum.add_product(&Lanes::<_, N>::gather(isa, inputs, 32 * N), &key);
+    let outputs = out.chunks_exact_mut(lanes * 8 * WIDE).zip(seeds.chunks_exact_mut(lanes * 8 * N));
+    for ((out, seeds), inputs) in outputs.zip(inputs.chunks_exact(lanes * 32 * N)) {
+        let (mut sum, x0) = (Sum::zero(isa), Lanes::<_, N>::gather(isa, inputs, 32 * N));
+        x0.store(seeds);
+        sum.add_product(&x0, &key);
         sum.reduce::<N>(isa).add(Lanes::gather(isa, &inputs[8 * N..], 32 * N)).store(out);
     }
 }

@@ -3,16 +3,31 @@
 //! A field's size is a run-time value. Many elements are a byte string of their encodings, so
 //! that sums are XORs, and products are the methods in `batch.rs`.
 
+/// Enters `kernel::<_, N>(isa, ..)` for the field's back end and number of limbs.
+macro_rules! by_size {
+    ($field:expr, $kernel:ident($($argument:expr),*)) => {
+        match $field.size {
+            16 => $crate::dispatch!($field.backend, isa => $kernel::<_, 2>(isa, $($argument),*)),
+            24 => $crate::dispatch!($field.backend, isa => $kernel::<_, 3>(isa, $($argument),*)),
+            _ => $crate::dispatch!($field.backend, isa => $kernel::<_, 4>(isa, $($argument),*)),
+        }
+    };
+}
+
 mod batch;
+mod conjugates;
 mod hashes;
+mod horner;
+mod polynomials;
 mod product;
 
 use alloc::vec::Vec;
 use core::fmt;
 use core::ops::{Add, AddAssign};
 
-pub use batch::{Horner, Strided};
+pub use batch::Strided;
 pub use hashes::{hash64, leaf_hash};
+pub use horner::Horner;
 
 use crate::{Backend, ct};
 

@@ -33,6 +33,12 @@ impl<V: Blocks, const N: usize> Lanes<V, N> {
         if 2 * k + 1 < N { 16 * k } else { 8 * N - 16 }
     }
 
+    /// Whether `count` elements, which are at least one, fill the lanes.
+    #[inline(always)]
+    fn are_full(count: usize) -> bool {
+        V::LANES == 1 || count >= V::LANES
+    }
+
     #[inline(always)]
     pub fn splat(isa: impl Isa<Blocks = V>, bytes: &[u8]) -> Self {
         let mut vectors = [isa.splat_block(&[0; 16]); N];
@@ -78,7 +84,7 @@ impl<V: Blocks, const N: usize> Lanes<V, N> {
         count: usize,
     ) -> Self {
         let staged;
-        let (bytes, stride) = if count >= V::LANES {
+        let (bytes, stride) = if Self::are_full(count) {
             (bytes, stride)
         } else {
             staged = stage::<N>(bytes, stride, count);
@@ -94,7 +100,7 @@ impl<V: Blocks, const N: usize> Lanes<V, N> {
     /// [`Self::scatter`] of the first `count` lanes. For `N` up to 4.
     #[inline(always)]
     pub fn scatter_some(self, bytes: &mut [u8], stride: usize, count: usize) {
-        if count >= V::LANES {
+        if Self::are_full(count) {
             return self.scatter(bytes, stride);
         }
         let mut staged = [0; 32 * MAX_BLOCK_LANES];
@@ -107,7 +113,7 @@ impl<V: Blocks, const N: usize> Lanes<V, N> {
     /// [`Self::store`] of as many lanes as fit. For `N` up to 4.
     #[inline(always)]
     pub fn store_some(self, bytes: &mut [u8]) {
-        if bytes.len() >= V::LANES * Self::BYTES {
+        if Self::are_full(bytes.len() / Self::BYTES) {
             return self.store(bytes);
         }
         self.scatter_some(bytes, Self::BYTES, bytes.len() / Self::BYTES);
@@ -119,6 +125,14 @@ impl<V: Blocks, const N: usize> Lanes<V, N> {
             self.0[k] = self.0[k] ^ other.0[k];
         }
         self
+    }
+
+    /// The product in each lane.
+    #[inline(always)]
+    pub fn times(&self, isa: impl Isa<Blocks = V>, other: &Self) -> Self {
+        let mut product = Sum::zero(isa);
+        product.add_product(self, other);
+        product.reduce::<N>(isa)
     }
 
     /// The lowest limb under `mask`, as a factor for [`Sum::add_product`].

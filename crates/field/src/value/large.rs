@@ -88,7 +88,7 @@ macro_rules! large_field {
         impl Kernels for $name {
             fn products_kernel(backend: Backend, out: &mut [Self], a: &[Self], b: &[Self]) {
                 let (a, b) = (Self::flatten(a), Self::flatten(b));
-                Self::field(backend).convolve(Self::flatten_mut(out), a, b);
+                Self::field(backend).multiply(Self::flatten_mut(out), a, b);
             }
 
             fn dot_kernel(backend: Backend, a: &[Self], b: &[Self]) -> Self {

@@ -45,6 +45,10 @@ fn products<'a>(pairs: impl IntoIterator<Item = (&'a [u8], &'a [u8])>) -> Vec<u8
     sum
 }
 
+fn fields() -> impl Iterator<Item = Field> {
+    Backend::code_paths().flat_map(|backend| [16, 24, 32].map(|size| Field::new(backend, size)))
+}
+
 fn check_products(field: Field, n: usize) {
     let size = field.size();
     let (a, b) = (elements(n, size, 3 * n), elements(n + 100, size, 3 * n));
@@ -53,11 +57,8 @@ fn check_products(field: Field, n: usize) {
         |count: usize, f: &dyn Fn(usize) -> Vec<u8>| (0..count).flat_map(f).collect::<Vec<_>>();
     let mut out = vec![0; n * size];
 
-    field.convolve(&mut out, &a, &b);
-    assert_eq!(
-        out,
-        each(n, &|i| products((0..3).map(|t| (a_at(t * n + i), b_at((2 - t) * n + i)))))
-    );
+    field.multiply(&mut out, &a[..n * size], &b[..n * size]);
+    assert_eq!(out, each(n, &|i| products([(a_at(i), b_at(i))])));
     for (term, item) in [(1, 3), (n, 1)] {
         field.combine(
             &mut out,
@@ -111,12 +112,45 @@ fn products_match_the_definition() {
 }
 
 #[test]
+fn polynomials_multiply_coefficient_by_coefficient() {
+    for (field, count) in fields().flat_map(|field| [1, 3, 4, 5, 9].map(|count| (field, count))) {
+        let (size, plane) = (field.size(), count * field.size());
+        for (m, n) in [(1, 1), (2, 2), (1, 3), (5, 4), (8, 9), (17, 2)] {
+            let (a, b) = (elements(m, size, m * count), elements(50 + n, size, n * count));
+            let mut out = bytes(0, (m + n - 1) * plane);
+            let (mut expected, mut product) = (out.clone(), vec![0; plane]);
+            for (i, j) in (0..m).flat_map(|i| (0..n).map(move |j| (i, j))) {
+                field.multiply(&mut product, &a[i * plane..][..plane], &b[j * plane..][..plane]);
+                bits::xor_into(&mut expected[(i + j) * plane..][..plane], &product);
+            }
+            field.add_polynomial_products(&mut out, &a, &b, count);
+            assert_eq!(out, expected);
+        }
+    }
+}
+
+#[test]
+fn conjugates_are_a_product_with_their_matrix() {
+    for (field, count) in fields().flat_map(|field| [1, 3, 4, 5, 9].map(|count| (field, count))) {
+        let weights: [u8; 8] = bytes(count, 8).try_into().unwrap();
+        let matrix = (0..64).map(|n| field.embed_vartime(gf8::frobenius(weights[n % 8], n / 8)));
+        let input = elements(count, field.size(), 8 * count);
+        let [mut out, mut expected] = [0; 2].map(|_| vec![0; input.len()]);
+        field.conjugates(&mut out, &weights, &input);
+        field.transform(&mut expected, &field.encode_all(matrix), 8, &input);
+        assert_eq!(out, expected);
+    }
+}
+
+#[test]
 fn hashes_match_the_definition() {
     for backend in Backend::code_paths() {
         for size in [16, 24, 32] {
             let (key, inputs, mut out) =
                 (bytes(1, 3 * size), bytes(2, 28 * size), vec![0; 21 * size]);
-            gf2::leaf_hash(backend, &mut out, &key, &inputs);
+            let mut seeds = vec![0; out.len() / 3];
+            gf2::leaf_hash(backend, &mut out, &mut seeds, &key, &inputs);
+            assert!(seeds.chunks(size).eq(inputs.chunks(4 * size).map(|input| &input[..size])));
             for (input, out) in inputs.chunks(4 * size).zip(out.chunks(3 * size)) {
                 assert_eq!(out, products([(&key[..], &input[..size]), (&input[size..], &[1])]));
             }
@@ -155,6 +189,17 @@ fn transposition_moves_every_bit() {
                 );
             }
         }
+    }
+}
+
+#[test]
+fn transposition_in_place_is_the_same() {
+    for (row_bytes, stride) in [(16, 8), (16, 128), (16, 224), (24, 48), (32, 496)] {
+        let mut matrix = bytes(stride, 8 * row_bytes * stride);
+        let mut rows = vec![0; matrix.len()];
+        bits::transpose(Backend::portable(), &matrix, stride, &mut rows, row_bytes);
+        bits::transpose_in_place(&mut matrix, row_bytes);
+        assert_eq!(matrix, rows);
     }
 }
 
@@ -219,9 +264,9 @@ fn a_bit_matrix_adds_the_inputs_that_its_rows_choose() {
                     }
                 }
             }
-            for width in [ROW_ALIGN, 2 * ROW_ALIGN] {
+            for width in [16, 24, 32, ROW_ALIGN, 3 * ROW_ALIGN] {
                 let (mut out, mut expected) = (bytes(3, rows * width), bytes(3, rows * width));
-                matrix.apply_to_rows(backend, &lines, STRIDE, &mut out);
+                matrix.apply_to_rows(backend, &lines[..columns * STRIDE], STRIDE, &mut out);
                 for (r, sum) in expected.chunks_exact_mut(width).enumerate() {
                     chosen(r).for_each(|c| bits::xor_into(sum, &lines[c * STRIDE..]));
                 }

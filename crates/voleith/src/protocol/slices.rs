@@ -3,7 +3,7 @@
 //! A fold's working space is larger than the columns that it gives. With slices it has a fixed size
 //! and stays in the cache. The trees are grown again for each slice, which costs little beside it.
 
-use alloc::{vec, vec::Vec};
+use alloc::{boxed::Box, vec, vec::Vec};
 use core::ops::Range;
 
 use mpcith_commit::{Digest, Opening, Roots, Salt};
@@ -53,7 +53,7 @@ impl<'a> Protocol<'a> {
             last = Some((com, part.decom));
         }
         let (com, decom) = last.expect("there is a slice");
-        Ok((com, CommittedVole { decom, corrections: Corrections(corrections), columns }))
+        Ok((com, CommittedVole { decom, corrections: Corrections(corrections.into()), columns }))
     }
 
     /// [`Vole::reconstruct`], and the digest of the commitment.
@@ -68,7 +68,7 @@ impl<'a> Protocol<'a> {
         let len = self.vole_hash().stream_len();
         let reconstruct = |slice: Range<usize>| {
             let parts = corrections.0.chunks_exact(len).map(|c| &c[slice.clone()]);
-            let corrections = Corrections(parts.collect::<Vec<_>>().concat());
+            let corrections = Corrections(parts.collect::<Vec<_>>().concat().into());
             let vole = self.vole(nonce, slice);
             let (com, columns) = Digest::compute(backend, shape, &vole.salt, |h| {
                 vole.reconstruct(chall3, opening, &corrections, h)
@@ -95,11 +95,10 @@ impl<'a> Protocol<'a> {
         let counter = u32::from_le_bytes(*array(&iv, 0)).wrapping_add((slice.start / 16) as u32);
         iv[..4].copy_from_slice(&counter.to_le_bytes());
         let prg = Prg::new(self.field.backend(), size, Counter::Tweaked, &iv, slice.len());
-        let vectors = 0..self.commitment.shape().vectors() as u32;
         Vole {
             commitment: self.commitment,
             salt: Salt::new(&self.hash(&[nonce], Domain::Salt).to_vec(2 * size)),
-            prgs: vectors.map(|vector| prg.clone().with_tweak(vector)).collect(),
+            prgs: Box::new(move |vector| prg.clone().with_tweak(vector as u32)),
             stream_len: slice.len(),
             corrected_len: slice.len(),
         }

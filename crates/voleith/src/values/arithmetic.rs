@@ -74,18 +74,22 @@ impl Values {
         self
     }
 
-    /// Multiply (Fig. 6.1): `ρ_z = ρ_x·ρ_y`. Plane `k` is the sum of `a_i·b_(k-i)`, which for a
-    /// verifier's single planes is their product.
+    /// Multiply (Fig. 6.1): `ρ_z = ρ_x·ρ_y`.
     fn times(&self, other: &Self) -> Self {
         assert_eq!(self.len, other.len, "the lists have different lengths");
         let expression = Operation::Multiply.on(&[self, other], self.len);
         let mut product = self.like(self.degree.saturating_add(other.degree), self.len);
         let (a, b) = (self.in_full(), other.in_full());
-        for k in 0..product.plane_count() {
-            // Each `i` for which both `a_i` and `b_(k-i)` exist.
-            let terms = (k + 1).saturating_sub(b.plane_count())..a.plane_count().min(k + 1);
-            let partners = b.plane_range(k + 1 - terms.end..k + 1 - terms.start);
-            self.field.convolve(product.plane_mut(k), a.plane_range(terms), partners);
+        match self.role {
+            Role::Prover => {
+                self.field.add_polynomial_products(
+                    &mut product.planes,
+                    &a.planes,
+                    &b.planes,
+                    a.len,
+                );
+            }
+            _ => self.field.multiply(&mut product.planes, &a.planes, &b.planes),
         }
         product.with_expression(expression)
     }
@@ -98,7 +102,7 @@ impl Values {
             // For a bit, `(v + b·X)·(v + (b + 1)·X) = v² + v·X`.
             (Role::Prover, Some(_)) => {
                 let mut out = self.like(2, self.len);
-                self.field.convolve(out.plane_mut(0), &self.planes, &self.planes);
+                self.field.multiply(out.plane_mut(0), &self.planes, &self.planes);
                 out.plane_mut(1).copy_from_slice(&self.planes);
                 out
             }

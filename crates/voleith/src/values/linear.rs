@@ -3,10 +3,11 @@
 
 use alloc::vec;
 use core::ops::Range;
+use core::slice::ChunksExact;
 
-use mpcith_field::bits::{SELECT_SLACK, select_rows, xor_into};
-use mpcith_field::dispatch;
+use mpcith_field::bits::{SELECT_SLACK, select_rows, take_column, xor_into};
 use mpcith_field::gf2::Element;
+use mpcith_field::{Backend, dispatch};
 
 use super::Values;
 use super::expression::Operation;
@@ -46,6 +47,20 @@ impl Values {
     /// Multiplies each group of `width` values by a public matrix, given row by row.
     #[doc(hidden)]
     pub fn transform(&self, matrix: &[u8], width: usize) -> Self {
+        self.transform_by(matrix, width, |to, from| self.field.transform(to, matrix, width, from))
+    }
+
+    /// [`Self::transform`] by a matrix over the AES field, each of whose rows has the squares of the
+    /// row before.
+    #[doc(hidden)]
+    pub fn conjugates(&self, rows: &[[u8; 8]; 8]) -> Self {
+        let field = self.field;
+        let matrix = field.encode_all(rows.as_flattened().iter().map(|&x| field.embed_vartime(x)));
+        self.transform_by(&matrix, 8, |to, from| field.conjugates(to, &rows[0], from))
+    }
+
+    /// [`Self::transform`], where `kernel(to, from)` multiplies full planes by the matrix.
+    fn transform_by(&self, matrix: &[u8], width: usize, kernel: impl Fn(&mut [u8], &[u8])) -> Self {
         assert!(width > 0 && self.len.is_multiple_of(width), "the groups do not come out even");
         let (field, size) = (self.field, self.field.size());
         let column_len = matrix.len() / width;
@@ -57,14 +72,12 @@ impl Values {
         }
         // No group straddles two planes, so all full planes go in one call.
         let (planes, top) = out.planes.split_at_mut(self.planes.len() / size / width * column_len);
-        field.transform(planes, matrix, width, &self.planes);
+        kernel(planes, &self.planes);
         // A matrix times bits is the sum of the columns whose bits are set.
         if let Some(bits) = &self.spread_bits {
             let mut columns = vec![0; matrix.len() + SELECT_SLACK];
-            for (r, row) in matrix.chunks_exact(width * size).enumerate() {
-                for (t, element) in row.chunks_exact(size).enumerate() {
-                    columns[t * column_len + r * size..][..size].copy_from_slice(element);
-                }
+            for (t, column) in columns.chunks_exact_mut(column_len).take(width).enumerate() {
+                take_column(matrix, width * size, t * size, size, column);
             }
             select_rows(field.backend(), top, bits, &columns, column_len);
         }
@@ -76,27 +89,23 @@ impl Values {
     #[doc(hidden)]
     pub fn sums(&self, width: usize, rows: &[u32]) -> Self {
         assert!(self.len.is_multiple_of(width * rows.len()), "the groups do not come out even");
-        self.assert_untraced();
-        let mut out = self.zeros(self.len);
-        self.map_planes(&mut out, |to, from, size| sums(to, from, width * size, rows));
-        out
+        self.sums_in_groups(width, width * rows.len(), rows)
     }
 
-    /// Cuts the list into pieces of `width`, and for each step `[to, from]` in turn adds piece
-    /// `from` to the later piece `to`.
+    /// [`Self::sums`] of the first pieces alone, by a matrix with any number of rows.
     #[doc(hidden)]
-    pub fn accumulate(mut self, width: usize, steps: &[[usize; 2]]) -> Self {
+    pub fn sums_of_first(&self, width: usize, rows: &[u32]) -> Self {
+        self.sums_in_groups(width, self.len, rows)
+    }
+
+    /// Makes a piece for each row, from each `group` values.
+    fn sums_in_groups(&self, width: usize, group: usize, rows: &[u32]) -> Self {
         self.assert_untraced();
-        let (field, planes) = (self.field, self.plane_count());
-        let run = |plane: &mut [u8], len: usize| {
-            dispatch!(field.backend(), _ => for [to, from] in steps {
-                let (earlier, later) = plane.split_at_mut(to * len);
-                xor_into(&mut later[..len], &earlier[from * len..]);
-            });
-        };
-        (0..planes).for_each(|p| run(self.plane_mut(p), width * field.size()));
-        self.spread_bits.iter_mut().for_each(|bits| run(bits, width));
-        self
+        let mut out = self.zeros(self.len / group * width * rows.len());
+        self.map_planes(&mut out, |to, from, size| {
+            sums(self.field.backend(), to, from.chunks_exact(group * size), width * size, rows);
+        });
+        out
     }
 
     /// Starts `count` groups of `width` weighted sums of these values.
@@ -108,12 +117,13 @@ impl Values {
 }
 
 /// [`Values::sums`] of pieces of `len` bytes.
-fn sums(to: &mut [u8], from: &[u8], len: usize, rows: &[u32]) {
+fn sums(backend: Backend, to: &mut [u8], groups: ChunksExact<u8>, len: usize, rows: &[u32]) {
     /// Adds up `L` bytes at a time, in registers.
-    fn in_steps<const L: usize>(to: &mut [u8], from: &[u8], steps: usize, rows: &[u32]) {
-        let (to, from) = (to.as_chunks_mut::<L>().0, from.as_chunks::<L>().0);
-        let group_len = rows.len() * steps;
-        for (to, group) in to.chunks_exact_mut(group_len).zip(from.chunks_exact(group_len)) {
+    #[inline(always)]
+    fn in_steps<const L: usize>(to: &mut [u8], groups: ChunksExact<u8>, len: usize, rows: &[u32]) {
+        let steps = len / L;
+        for (to, group) in to.as_chunks_mut().0.chunks_exact_mut(rows.len() * steps).zip(groups) {
+            let group = group.as_chunks::<L>().0;
             for step in 0..steps {
                 for (r, mut row) in rows.iter().copied().enumerate() {
                     let mut sum = [0; L];
@@ -126,14 +136,15 @@ fn sums(to: &mut [u8], from: &[u8], len: usize, rows: &[u32]) {
             }
         }
     }
-    match len {
-        8 => in_steps::<8>(to, from, 1, rows),
-        16 => in_steps::<16>(to, from, 1, rows),
-        24 => in_steps::<24>(to, from, 1, rows),
-        32 => in_steps::<32>(to, from, 1, rows),
-        _ if len.is_multiple_of(64) => in_steps::<64>(to, from, len / 64, rows),
-        _ => in_steps::<1>(to, from, len, rows),
-    }
+    dispatch!(backend, _ => match len {
+        8 => in_steps::<8>(to, groups, 8, rows),
+        16 => in_steps::<16>(to, groups, 16, rows),
+        24 => in_steps::<24>(to, groups, 24, rows),
+        32 => in_steps::<32>(to, groups, 32, rows),
+        _ if len.is_multiple_of(128) => in_steps::<128>(to, groups, len, rows),
+        _ if len.is_multiple_of(32) => in_steps::<32>(to, groups, len, rows),
+        _ => in_steps::<1>(to, groups, len, rows),
+    });
 }
 
 /// Weighted sums over ranges of a list, whose public weights come a group at a time.

@@ -9,7 +9,6 @@
 //! lists, and makes a product with a public element an AND.
 
 use alloc::borrow::Cow;
-use core::ops::Range;
 
 use mpcith_field::gf2::{Element, Field, Horner};
 use mpcith_field::{Secret, with_known_len};
@@ -35,6 +34,14 @@ impl Values {
     /// Commitments to `len` bits, all zero so far.
     pub(crate) fn zeroed_bits(field: Field, role: Role, len: usize) -> Self {
         Self::allocate(field, role, 1, len, matches!(role, Role::Prover | Role::Plain))
+    }
+
+    /// A prover's or a verifier's commitments to bits, with these tags or keys. The prover's bits are
+    /// all zero so far.
+    pub(crate) fn zero_bits_with(field: Field, role: Role, tags: Secret) -> Self {
+        let len = tags.len() / field.size();
+        let spread_bits = matches!(role, Role::Prover).then(|| Secret::zeroed(len));
+        Self { field, role, degree: 1, len, planes: tags, spread_bits, expression: None }
     }
 
     pub(super) fn allocate(
@@ -89,12 +96,8 @@ impl Values {
     }
 
     pub(crate) fn plane(&self, index: usize) -> &[u8] {
-        self.plane_range(index..index + 1)
-    }
-
-    pub(super) fn plane_range(&self, range: Range<usize>) -> &[u8] {
         let bytes = self.len * self.field.size();
-        &self.planes[range.start * bytes..range.end * bytes]
+        &self.planes[index * bytes..][..bytes]
     }
 
     pub(crate) fn plane_mut(&mut self, index: usize) -> &mut [u8] {

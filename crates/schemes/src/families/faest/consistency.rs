@@ -74,16 +74,6 @@ impl ByColumns {
     fn hash(Setting { field, witness_len, degree, .. }: Setting) -> VoleHash {
         VoleHash::new(field, witness_len, degree)
     }
-
-    fn rows(setting: Setting, party: Party, columns: &Columns) -> Correlation {
-        Correlation::from_rows(
-            setting.field,
-            party,
-            columns,
-            setting.witness_len,
-            setting.degree - 1,
-        )
-    }
 }
 
 impl Consistency for ByColumns {
@@ -105,8 +95,12 @@ impl Consistency for ByColumns {
         _: &RootSeed,
         _: &Iv,
     ) -> (Correlation, MaskCorrections) {
-        let signer = Party::Prover { values: columns.u() };
-        (Self::rows(setting, signer, columns), MaskCorrections::default())
+        let (field, signer) = (setting.field, Party::Prover { values: columns.u() });
+        let rows = columns.rows(field, Self::hash(setting).hashed_len());
+        (
+            Correlation::from_rows(field, signer, rows, setting.witness_len),
+            MaskCorrections::default(),
+        )
     }
 
     fn respond(
@@ -122,13 +116,15 @@ impl Consistency for ByColumns {
     fn recompute(
         &self,
         setting: Setting,
-        columns: Columns,
+        mut columns: Columns,
         _: &Iv,
         chall1: &CheckChallenge,
         Signature { u_tilde, chall3, .. }: &Signature,
     ) -> (Correlation, TagsHash) {
-        let verifier = Party::Verifier { delta: setting.field.decode(&chall3.0) };
-        let correlation = Self::rows(setting, verifier, &columns);
-        (correlation, Self::hash(setting).recompute(columns, chall1, u_tilde, chall3))
+        let (field, hash) = (setting.field, Self::hash(setting));
+        let v_tilde = hash.recompute(&mut columns, chall1, u_tilde, chall3);
+        let verifier = Party::Verifier { delta: field.decode(&chall3.0) };
+        let rows = columns.into_rows(field, hash.hashed_len());
+        (Correlation::from_rows(field, verifier, rows, setting.witness_len), v_tilde)
     }
 }

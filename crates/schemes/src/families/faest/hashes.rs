@@ -198,9 +198,9 @@ impl Hashes<'_> {
 }
 
 /// All that the signer is bound to before the first challenge.
-pub(crate) struct FirstMessage {
+pub(crate) struct FirstMessage<'a> {
     pub com: Com,
-    pub c: Corrections,
+    pub c: Corrections<'a>,
     pub c_mult: MaskCorrections,
     pub iv_pre: IvPre,
     pub iv: Iv,

@@ -63,7 +63,7 @@ pub(crate) struct Faest<'a> {
 
 /// The signer after line 7.
 pub(crate) struct Committed {
-    pub first: FirstMessage,
+    pub first: FirstMessage<'static>,
     pub decom: Box<dyn Decommitment>,
     pub columns: Columns,
     pub correlation: Correlation,
@@ -71,7 +71,7 @@ pub(crate) struct Committed {
 
 /// The signer after line 18.
 pub(crate) struct Proved {
-    pub first: FirstMessage,
+    pub first: FirstMessage<'static>,
     pub decom: Box<dyn Decommitment>,
     pub u_tilde: ValuesHash,
     pub d: MaskedWitness,
@@ -154,7 +154,12 @@ impl Faest<'_> {
     }
 
     /// Lines 24 to 28.
-    pub fn open(&self, proved: Proved, ctr: Option<Counter>, chall3: LastChallenge) -> Signature {
+    pub fn open(
+        &self,
+        proved: Proved,
+        ctr: Option<Counter>,
+        chall3: LastChallenge,
+    ) -> Signature<'static> {
         let Proved { first: FirstMessage { c, c_mult, iv_pre, .. }, decom, u_tilde, d, .. } =
             proved;
         let hidden = chall3.hidden(self.setting.shape);

@@ -12,8 +12,8 @@ use super::strings::{IV_LEN, IvPre, MaskCorrections};
 
 /// σ, with its fields in their order (FAEST v2.0, Fig. 7.2, line 28).
 #[derive(Clone)]
-pub(crate) struct Signature {
-    pub c: Corrections,
+pub(crate) struct Signature<'a> {
+    pub c: Corrections<'a>,
     pub c_mult: MaskCorrections,
     pub u_tilde: ValuesHash,
     pub d: MaskedWitness,
@@ -84,7 +84,7 @@ impl SignatureLayout {
     }
 
     /// Every string of the right length is a signature, if not a valid one.
-    pub fn decode(&self, mut bytes: &[u8]) -> Option<Signature> {
+    pub fn decode<'a>(&self, mut bytes: &'a [u8]) -> Option<Signature<'a>> {
         if bytes.len() != self.len() {
             return None;
         }

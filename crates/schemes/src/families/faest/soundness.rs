@@ -82,18 +82,27 @@ impl<'a> Trial<'a> {
     }
 
     /// A signature on the zero witness, whose signer makes `change` once it has committed.
-    fn sign(self, claim: &Product, rho: u8, change: impl FnOnce(&mut Committed)) -> Signature {
+    fn sign(
+        self,
+        claim: &Product,
+        rho: u8,
+        change: impl FnOnce(&mut Committed),
+    ) -> Signature<'static> {
         let (faest, mut committed) = (self.faest(), self.commit(rho));
         change(&mut committed);
         faest.layout().decode(&faest.finish(committed, claim, &zeros(), &mu())).unwrap()
     }
 
-    fn honest(self) -> Signature {
+    fn honest(self) -> Signature<'static> {
         self.sign(&TRUE_CLAIM, 0, |_| ())
     }
 
     /// Answers the first challenge that is `wanted`, whatever the rules of grinding say.
-    fn answer(self, committed: Committed, wanted: impl Fn(&LastChallenge) -> bool) -> Signature {
+    fn answer(
+        self,
+        committed: Committed,
+        wanted: impl Fn(&LastChallenge) -> bool,
+    ) -> Signature<'static> {
         let faest = self.faest();
         let proved = faest.prove(committed, &TRUE_CLAIM, &zeros(), &mu());
         let mut tries =
@@ -215,7 +224,8 @@ fn the_vole_check_refuses_inconsistent_corrections() {
         let corrected = trial.faest().lengths.corrected;
         for vector in 1..trial.version.trees.shape.vectors() {
             let at = (vector - 1) * corrected + if vector % 2 == 0 { 20 } else { corrected - 1 };
-            let signature = trial.sign(&TRUE_CLAIM, vector as u8, |sent| sent.first.c.0[at] ^= 4);
+            let signature =
+                trial.sign(&TRUE_CLAIM, vector as u8, |sent| sent.first.c.0.to_mut()[at] ^= 4);
             let unseen = trial.hidden(&signature.chall3)[vector] == 0;
             assert_eq!(trial.accepts(&signature), unseen, "vector {vector}");
         }
@@ -228,7 +238,7 @@ fn inconsistent_corrections_pass_only_with_a_right_guess() {
     let trial = Trial { version: Version::v2(Trees::ggm(shape(128, 64, 0))), degree: 2 };
     let mut wins = 0;
     for rho in 0..64 {
-        let signature = trial.sign(&TRUE_CLAIM, rho, |sent| sent.first.c.0[20] ^= 1);
+        let signature = trial.sign(&TRUE_CLAIM, rho, |sent| sent.first.c.0.to_mut()[20] ^= 1);
         let guessed = trial.hidden(&signature.chall3)[1] == 0;
         assert_eq!(trial.accepts(&signature), guessed);
         wins += usize::from(guessed);

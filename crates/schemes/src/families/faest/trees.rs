@@ -1,14 +1,14 @@
 //! The commitments of FAEST and its relatives, and the PRGs that stretch their seeds.
 
-use alloc::{boxed::Box, vec, vec::Vec};
+use alloc::{boxed::Box, vec::Vec};
 
 use mpcith_commit::parts::{Expansion, LeafRule, Place, PrgExpansion, RUN, Recipe, Rules, runs};
 use mpcith_commit::{Bavc, Ggm, HalfTree, Roots, Salt, Shape, VectorCommitment};
-use mpcith_field::bits::take_column;
 use mpcith_field::gf2::leaf_hash;
 use mpcith_field::{Backend, Secret};
 use mpcith_symmetric::keccak::{Mode, SingleHash, hash_seeds};
 use mpcith_symmetric::prg::{Counter, Prg};
+use mpcith_voleith::StreamPrgs;
 
 use super::hashes::Domain;
 use super::strings::{IV_LEN, Iv, RootSeed};
@@ -44,7 +44,7 @@ pub(crate) struct Trees {
     pub t_open: Option<usize>,
     build: fn(Backend, &Self) -> Box<dyn VectorCommitment>,
     /// For each vector, the PRG that stretches its seeds to so many bytes.
-    stream_prgs: fn(Backend, Shape, &Iv, usize) -> Vec<Prg>,
+    stream_prgs: fn(Backend, Shape, &Iv, usize) -> StreamPrgs,
 }
 
 impl Trees {
@@ -109,7 +109,7 @@ impl Trees {
             build: |backend, trees| Box::new(HalfTree::new(trees.shape).with_backend(backend)),
             stream_prgs: |backend, shape, iv, len| {
                 let ivs = HalfTree::new(shape).with_backend(backend).spare_ivs(&iv.salt());
-                ivs.into_iter().map(|iv| v1_prg(backend, shape, &Iv(iv), len)).collect()
+                Box::new(move |i| v1_prg(backend, shape, &Iv(ivs[i]), len))
             },
         }
     }
@@ -118,7 +118,7 @@ impl Trees {
         (self.build)(backend, self)
     }
 
-    pub fn stream_prgs(&self, backend: Backend, iv: &Iv, len: usize) -> Vec<Prg> {
+    pub fn stream_prgs(&self, backend: Backend, iv: &Iv, len: usize) -> StreamPrgs {
         (self.stream_prgs)(backend, self.shape, iv, len)
     }
 
@@ -135,7 +135,7 @@ impl Trees {
     const fn interleaved(
         OneTree { lambda, tau, w_grind, t_open }: OneTree,
         build: fn(Backend, &Self) -> Box<dyn VectorCommitment>,
-        stream_prgs: fn(Backend, Shape, &Iv, usize) -> Vec<Prg>,
+        stream_prgs: fn(Backend, Shape, &Iv, usize) -> StreamPrgs,
     ) -> Self {
         Self { shape: shape(lambda, tau, w_grind), t_open: Some(t_open), build, stream_prgs }
     }
@@ -151,14 +151,15 @@ fn v1_prg(backend: Backend, shape: Shape, iv: &Iv, len: usize) -> Prg {
     Prg::new(backend, shape.seed_len(), Counter::BigEndian, &iv.0, len)
 }
 
-fn v1_streams(backend: Backend, shape: Shape, iv: &Iv, len: usize) -> Vec<Prg> {
-    vec![v1_prg(backend, shape, iv, len); shape.vectors()]
+fn v1_streams(backend: Backend, shape: Shape, iv: &Iv, len: usize) -> StreamPrgs {
+    let prg = v1_prg(backend, shape, iv, len);
+    Box::new(move |_| prg.clone())
 }
 
 /// Vector `i` has the tweak `i + 2^31` (v2.0, Fig. 5.8, line 4).
-fn v2_streams(backend: Backend, shape: Shape, iv: &Iv, len: usize) -> Vec<Prg> {
+fn v2_streams(backend: Backend, shape: Shape, iv: &Iv, len: usize) -> StreamPrgs {
     let prg = Prg::new(backend, shape.seed_len(), Counter::Tweaked, &iv.0, len);
-    (0..shape.vectors() as u32).map(|i| prg.clone().with_tweak(i + (1 << 31))).collect()
+    Box::new(move |i| prg.clone().with_tweak(i as u32 + (1 << 31)))
 }
 
 /// VC.Commit (v1.1, Fig. 5.1): one IV for every node and leaf.
@@ -231,11 +232,16 @@ impl LeafRule for UniversalLeaf {
         let outputs = seeds.chunks_mut(RUN * len).zip(commitments.chunks_mut(RUN * 3 * len));
         for ((leaves, nodes), (seeds, commitments)) in inputs.zip(outputs) {
             self.prg.expand_tweaked(nodes, |n| leaves[n].tree() as u32, &mut x, 4 * len);
-            take_column(&x, 4 * len, 0, len, seeds);
             for (at, run) in runs(leaves, Place::tree) {
                 let uhash = &self.uhash[run[0].tree() * 3 * len % self.uhash.len()..][..3 * len];
                 let commitments = &mut commitments[at * 3 * len..][..run.len() * 3 * len];
-                leaf_hash(self.backend, commitments, uhash, &x[at * 4 * len..]);
+                leaf_hash(
+                    self.backend,
+                    commitments,
+                    &mut seeds[at * len..],
+                    uhash,
+                    &x[at * 4 * len..],
+                );
             }
         }
     }

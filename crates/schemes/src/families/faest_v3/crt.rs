@@ -19,7 +19,7 @@
 use alloc::{vec, vec::Vec};
 
 use mpcith_commit::Threads;
-use mpcith_field::bits::{self, Matrix, take_column, word_at, xor_into};
+use mpcith_field::bits::{self, Matrix, word_at, xor_into};
 use mpcith_field::fold::ROW_ALIGN;
 use mpcith_field::gf2::Horner;
 use mpcith_field::{Secret, ct};
@@ -156,10 +156,8 @@ impl CrtTables {
 
     /// The label of each gate: the first λ bits of the sum of the columns that its row of `G` picks.
     fn labels(&self, Setting { field, .. }: Setting, columns: &Columns) -> Secret {
-        let mut sums = Secret::zeroed(self.gates() * ROW_ALIGN);
-        self.g.apply_to_rows(field.backend(), &columns.bytes, columns.stride, &mut sums);
         let mut labels = Secret::zeroed(self.gates() * field.size());
-        take_column(&sums, ROW_ALIGN, 0, field.size(), &mut labels);
+        self.g.apply_to_rows(field.backend(), &columns.bytes, columns.stride, &mut labels);
         labels
     }
 

@@ -44,7 +44,7 @@ impl Constants {
             for _ in 0..lambda {
                 field.scale(&mut scratch, next(), &conjugates);
                 xor_into(&mut columns, &scratch);
-                field.convolve(&mut scratch, &conjugates, &conjugates);
+                field.multiply(&mut scratch, &conjugates, &conjugates);
                 core::mem::swap(&mut scratch, &mut conjugates);
             }
             columns

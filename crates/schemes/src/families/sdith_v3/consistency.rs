@@ -4,9 +4,8 @@
 use alloc::{vec, vec::Vec};
 
 use mpcith_field::bits::{Matrix, bit, xor_into};
-use mpcith_field::fold::ROW_ALIGN;
 use mpcith_field::gf2::{Element, Field};
-use mpcith_field::{Secret, ct};
+use mpcith_field::{Secret, budget, ct};
 use mpcith_symmetric::keccak::SingleReader;
 use mpcith_voleith::messages::{TagsHash, ValuesHash};
 
@@ -15,79 +14,74 @@ use super::parameters::Problem;
 /// The bytes of the widest row that a [`Matrix`] can have.
 const BAND: usize = 128;
 
-/// The matrix `M`, cut into bands of columns.
+/// The most rows of `M` that are held at a time: all, where memory allows.
+const ROWS: usize = budget::choose(8 * (32 + 2), 24);
+
+/// The matrix `M`, which is expanded as it is used.
 pub(super) struct ConsistencyCheck {
     field: Field,
     /// The bytes of `u` that `I` takes. `M` has a row for each of their bits.
     check_len: usize,
-    /// Each band's rows, padded to whole words.
-    bands: Vec<Vec<u8>>,
+    /// The bytes of a row of `M`.
+    row_len: usize,
+    xof: SingleReader,
 }
 
 impl ConsistencyCheck {
-    /// ExpandConsistencyChallenge (section 3.2.2).
-    pub fn expand(problem: &Problem, field: Field, mut xof: SingleReader) -> Self {
+    pub fn new(problem: &Problem, field: Field, xof: SingleReader) -> Self {
         let check_len = problem.check_len();
-        let mut row = vec![0; problem.stream_len() - check_len];
-        let band = |piece: &[u8]| vec![0; 8 * check_len * piece.len().next_multiple_of(8)];
-        let mut bands: Vec<_> = row.chunks(BAND).map(band).collect();
-        for i in 0..8 * check_len {
-            xof.read(&mut row);
-            for (band, piece) in bands.iter_mut().zip(row.chunks(BAND)) {
-                band[i * piece.len().next_multiple_of(8)..][..piece.len()].copy_from_slice(piece);
-            }
-        }
-        Self { field, check_len, bands }
+        Self { field, check_len, row_len: problem.stream_len() - check_len, xof }
     }
 
     /// The prover's `α'_plain` and `α'_base`, from the bits `u` and their tags.
-    pub fn respond(&self, u: &[u8], tags: &[u8]) -> (ValuesHash, TagsHash) {
-        let (mask, rest) = u.split_at(self.check_len);
+    pub fn respond(self, u: &[u8], tags: &[u8]) -> (ValuesHash, TagsHash) {
+        let (backend, (mask, rest)) = (self.field.backend(), u.split_at(self.check_len));
         let mut plain = Secret::from(mask);
-        for (band, bits) in self.bands().zip(rest.chunks(BAND)) {
-            xor_into(&mut plain, &band.apply(self.field.backend(), bits, bits.len()));
-        }
-        let mut base = self.of_rows(tags);
+        let mut base = self.times(tags, |tile, row, column| {
+            let bits = &rest[column / 8..rest.len().min(column / 8 + BAND)];
+            let image = tile.apply(backend, bits, bits.len());
+            xor_into(&mut plain[row / 8..][..image.len()], &image);
+        });
         ct::declassify_slice(&mut plain, "masked, and in the signature");
         ct::declassify_slice(&mut base, "the verifier recomputes it");
         (ValuesHash(plain.to_vec()), TagsHash(base.to_vec()))
     }
 
     /// The `α'_base` that goes with `α'_plain`, from the verifier's keys.
-    pub fn recompute(&self, keys: &[u8], plain: &ValuesHash, delta: Element) -> TagsHash {
-        let mut base = self.of_rows(keys).to_vec();
-        for (i, element) in base.chunks_exact_mut(self.field.size()).enumerate() {
+    pub fn recompute(self, keys: &[u8], plain: &ValuesHash, delta: Element) -> TagsHash {
+        let field = self.field;
+        let mut base = self.times(keys, |_, _, _| ()).to_vec();
+        for (i, element) in base.chunks_exact_mut(field.size()).enumerate() {
             if bit(&plain.0, i) == 1 {
-                xor_into(element, self.field.encode(&delta));
+                xor_into(element, field.encode(&delta));
             }
         }
         TagsHash(base)
     }
 
-    /// `[I | M]` times a column of field elements.
-    fn of_rows(&self, rows: &[u8]) -> Secret {
-        let (size, count) = (self.field.size(), 8 * self.check_len);
-        let (masks, rest) = rows.split_at(count * size);
-        // The kernel reads a row for each bit of padding too, and a whole cache line of each row.
-        let rest = Secret::concat(&[rest, &[0; 64 * 32 + ROW_ALIGN]]);
-        let mut lines = Secret::zeroed(count * ROW_ALIGN);
-        for (n, band) in self.bands().enumerate() {
-            band.apply_to_rows(
-                self.field.backend(),
-                &rest[8 * BAND * n * size..],
-                size,
-                &mut lines,
-            );
-        }
+    /// `[I | M]` times a column of field elements. ExpandConsistencyChallenge (section 3.2.2) gives
+    /// `M` in tiles, which `also` gets too, each with its first row and column.
+    fn times(mut self, elements: &[u8], mut also: impl FnMut(Matrix, usize, usize)) -> Secret {
+        let size = self.field.size();
+        let (masks, rest) = elements.split_at(8 * self.check_len * size);
         let mut sums = Secret::from(masks);
-        for (sum, line) in sums.chunks_exact_mut(size).zip(lines.chunks_exact(ROW_ALIGN)) {
-            xor_into(sum, line);
+        for (group, sums) in sums.chunks_mut(ROWS * size).enumerate() {
+            // A tile's rows are padded to whole words.
+            let (rows, bands) = (sums.len() / size, (0..self.row_len).step_by(BAND));
+            let widths: Vec<_> = bands.map(|start| BAND.min(self.row_len - start)).collect();
+            let empty = |width: &usize| vec![0; rows * width.next_multiple_of(8)];
+            let mut tiles: Vec<_> = widths.iter().map(empty).collect();
+            for i in 0..rows {
+                for (tile, &width) in tiles.iter_mut().zip(&widths) {
+                    self.xof.read(&mut tile[i * width.next_multiple_of(8)..][..width]);
+                }
+            }
+            for (band, (tile, width)) in tiles.iter().zip(widths).enumerate() {
+                let (tile, column) = (Matrix::split_off(tile, rows, 8 * width).0, 8 * BAND * band);
+                tile.apply_to_rows(self.field.backend(), &rest[column * size..], size, sums);
+                also(tile, ROWS * group, column);
+            }
         }
         sums
-    }
-
-    fn bands(&self) -> impl Iterator<Item = Matrix<'_>> {
-        let rows = 8 * self.check_len;
-        self.bands.iter().map(move |band| Matrix::split_off(band, rows, 8 * band.len() / rows).0)
     }
 }

@@ -40,7 +40,7 @@ pub(super) struct Committed {
     pub salt: Salt,
     /// The text's `key`.
     pub decom: Box<dyn Decommitment>,
-    pub aux: Corrections,
+    pub aux: Corrections<'static>,
     pub h_aux: CheckChallenge,
     pub u: Secret,
     /// The rows of `V`: a tag for each bit of `u`.
@@ -51,7 +51,7 @@ pub(super) struct Committed {
 pub(super) struct Proved {
     pub salt: Salt,
     pub decom: Box<dyn Decommitment>,
-    pub aux: Corrections,
+    pub aux: Corrections<'static>,
     pub alpha_plain: ValuesHash,
     pub delta_wit: MaskedWitness,
     pub h_lines: BatchChallenge,
@@ -84,7 +84,7 @@ impl Sdith<'_> {
 
         let len = self.set.problem.stream_len();
         let u = Secret::from(&columns.u()[..len]);
-        let v = columns.in_gray_code(self.hashes.shape).rows(self.field, len);
+        let v = columns.in_gray_code(self.hashes.shape).into_rows(self.field, len);
         Committed { salt, decom, aux, h_aux, u, v }
     }
 
@@ -108,7 +108,7 @@ impl Sdith<'_> {
         let (alpha_plain, alpha_base) = self.consistency(&h_aux).respond(&u, &v);
         let h_lines = self.hashes.h_lines(&h_aux, &alpha_plain, &alpha_base, &delta_wit);
         let values = &u[self.set.problem.check_len()..];
-        let (p_wit, p_rnd) = self.lines(Party::Prover { values }, &v, &delta_wit);
+        let (p_wit, p_rnd) = self.lines(Party::Prover { values }, v, &delta_wit);
 
         // PIOP.Prover.Run (Algorithm 19).
         let prover = Party::Prover { values: &witness.0 };
@@ -163,14 +163,15 @@ impl Sdith<'_> {
         let (h_com, q) = self
             .hashes
             .h_com(&salt, |h| self.vole(&salt).reconstruct(&challenge, &opening, &aux, h));
-        let q = q.or(Err(Invalid))?.in_gray_code(shape).rows(field, self.set.problem.stream_len());
+        let q =
+            q.or(Err(Invalid))?.in_gray_code(shape).into_rows(field, self.set.problem.stream_len());
         let h_aux = self.hashes.h_aux(&h_com, &aux);
 
         // Phases 4 and 5.
         let alpha_base = self.consistency(&h_aux).recompute(&q, &alpha_plain, delta);
         let h_lines = self.hashes.h_lines(&h_aux, &alpha_plain, &alpha_base, &delta_wit);
         let verifier = Party::Verifier { delta };
-        let (p_wit, p_rnd) = self.lines(verifier, &q, &delta_wit);
+        let (p_wit, p_rnd) = self.lines(verifier, q, &delta_wit);
 
         // Lines 8 and 9: PIOP.Verifier.Run (Algorithm 20), and the `α_1` that makes it come out.
         let p_alpha = self.statement(public_key, &h_lines).batch(verifier, &p_wit, self.threads());
@@ -206,14 +207,21 @@ impl<'a> Sdith<'a> {
     }
 
     pub fn consistency(&self, h_aux: &CheckChallenge) -> ConsistencyCheck {
-        ConsistencyCheck::expand(&self.set.problem, self.field, self.hashes.xof(&h_aux.0))
+        ConsistencyCheck::new(&self.set.problem, self.field, self.hashes.xof(&h_aux.0))
     }
 
     /// `P_wit` and the masks of `P_rnd`, from the rows after those of the consistency check.
-    pub fn lines(&self, party: Party, rows: &[u8], delta_wit: &MaskedWitness) -> (Values, Values) {
+    pub fn lines(
+        &self,
+        party: Party,
+        mut rows: Secret,
+        delta_wit: &MaskedWitness,
+    ) -> (Values, Values) {
         let problem = self.set.problem;
-        let rows = &rows[8 * problem.check_len() * self.field.size()..];
-        Correlation::from_tags(self.field, party, rows, problem.witness_len())
+        let checked = 8 * problem.check_len() * self.field.size();
+        rows.copy_within(checked.., 0);
+        rows.truncate(rows.len() - checked);
+        Correlation::from_rows(self.field, party, rows, problem.witness_len())
             .commit_to(delta_wit, DEGREE)
     }
 

@@ -15,7 +15,7 @@ use super::parameters::{DEGREE, Set};
 pub(super) struct Signature {
     pub salt: Salt,
     pub opening: SortedOpening,
-    pub aux: Corrections,
+    pub aux: Corrections<'static>,
     pub alpha_plain: ValuesHash,
     pub delta_wit: MaskedWitness,
     /// `α_2` to `α_4`.
@@ -67,7 +67,7 @@ impl Signature {
         Some(Self {
             salt: Salt::new(&salt),
             opening: SortedOpening(Opening { commitments, nodes }),
-            aux: Corrections(aux),
+            aux: Corrections(aux.into()),
             alpha_plain: ValuesHash(alpha_plain),
             delta_wit: MaskedWitness(delta_wit),
             alphas: Alphas(alphas),

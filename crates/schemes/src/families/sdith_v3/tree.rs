@@ -7,6 +7,7 @@ use mpcith_commit::{Bavc, Salt, Shape};
 use mpcith_field::Backend;
 use mpcith_symmetric::prg::Prg;
 use mpcith_symmetric::rijndael::BlockCipher;
+use mpcith_voleith::StreamPrgs;
 
 use super::parameters::{Grinding, Set};
 
@@ -54,7 +55,7 @@ pub(super) fn tree_salt(set: &Set, salt: &Salt) -> Salt {
 }
 
 /// PRG (Algorithm 6) for the leaves of each vector.
-pub(super) fn stream_prgs(set: &Set, backend: Backend, salt: &Salt) -> Vec<Prg> {
+pub(super) fn stream_prgs(set: &Set, backend: Backend, salt: &Salt) -> StreamPrgs {
     let (problem, iv) = (set.problem, tweak_salt(set, salt, 0));
     let prg = Prg::little_endian(
         backend,
@@ -63,7 +64,7 @@ pub(super) fn stream_prgs(set: &Set, backend: Backend, salt: &Salt) -> Vec<Prg> 
         &iv,
         problem.stream_len(),
     );
-    (0..set.tau as u32).map(|e| prg.clone().with_tweak(e << 16)).collect()
+    Box::new(move |e| prg.clone().with_tweak((e as u32) << 16))
 }
 
 /// TweakSalt (Algorithm 5), with a tweak of zero. The top bit of a block is set only in the tree of

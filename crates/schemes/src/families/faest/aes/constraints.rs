@@ -2,8 +2,7 @@
 //!
 //! The text loops over blocks, pairs of rounds and bytes. Every pair of rounds starts from witness
 //! bits, so none waits for another. Here each step is therefore one operation on a list that has
-//! every byte of every stage of every block, and the constraints are put in the text's order at the
-//! end.
+//! every byte of a batch of stages, and the constraints are put in the text's order at the end.
 
 use core::array::from_fn;
 
@@ -11,7 +10,7 @@ use mpcith_field::gf8;
 use mpcith_voleith::{Constraints, Values};
 
 use super::Aes;
-use super::cipher::{Cipher, Ends};
+use super::cipher::{Cipher, Ends, Stages};
 use super::views::{self, BACKWARD, FORWARD, Form, ZETA};
 
 /// ZK.OWFConstraints (Fig. 6.22). Deg2To3 happens as each list is hashed.
@@ -21,11 +20,11 @@ pub(super) fn owf_constraints(aes: &Aes, ends: Ends, w: &Values, cs: &mut Constr
     // Steps 7 to 15, and the round keys of step 16.
     let cipher = Cipher::new(aes, Form::Bits, ends, w, cs);
     // Steps 16 and 17.
-    if !aes.even_mansour {
-        cs.require_zero("key schedule", &key_exp_cstrnts(&cipher, cs));
-    }
+    key_exp_cstrnts(aes, &cipher, cs);
     // Steps 18 to 22.
-    cs.require_zero("round", &enc_cstrnts(aes, &cipher, w, cs));
+    for stages in aes.batches_of_stages() {
+        cs.require_zero("round", &enc_cstrnts(aes, &cipher, &stages, w, cs));
+    }
 }
 
 /// The key's two lowest bits are not both set.
@@ -34,29 +33,37 @@ pub(super) fn key_space_constraint(w: &Values, cs: &mut Constraints) {
 }
 
 /// FAEST.KeyExpCstrnts (Fig. 6.18): two constraints for each S-box of the key schedule.
-pub(super) fn key_exp_cstrnts(cipher: &Cipher, cs: &Constraints) -> Values {
-    // Steps 1 and 10 to 13: `k̂` and `k̂_sq`.
-    let k = views::take(cs, &cipher.key_schedule_inputs(), &FORWARD);
-    // Steps 2, 14 and 15: `ŵ` and `ŵ_sq`.
-    let w = views::take(cs, &cipher.key_exp_bkwd(cs), &BACKWARD);
-    // Steps 19 and 20.
-    inverse_constraints(k, w)
+pub(super) fn key_exp_cstrnts(aes: &Aes, cipher: &Cipher, cs: &mut Constraints) {
+    for words in aes.batches_of_words() {
+        // Steps 1 and 10 to 13: `k̂` and `k̂_sq`.
+        let k = views::take(cs, &cipher.key_schedule_inputs(&words), &FORWARD);
+        // Steps 2, 14 and 15: `ŵ` and `ŵ_sq`.
+        let w = views::take(cs, &cipher.key_exp_bkwd(&words, cs), &BACKWARD);
+        // Steps 19 and 20.
+        cs.require_zero("key schedule", &inverse_constraints(k, w));
+    }
 }
 
-/// ZK.EncCstrnts (Fig. 6.20), for every block.
-fn enc_cstrnts(aes: &Aes, cipher: &Cipher, w: &Values, cs: &Constraints) -> Values {
+/// ZK.EncCstrnts (Fig. 6.20).
+fn enc_cstrnts(
+    aes: &Aes,
+    cipher: &Cipher,
+    stages: &Stages,
+    w: &Values,
+    cs: &Constraints,
+) -> Values {
     // Steps 1, 40 and 41 give `state-bits`, and step 4 their conjugates.
-    let state = Conjugates::of_bytes(cs, &cipher.first_inputs(cs));
+    let state = Conjugates::of_bytes(&cipher.first_inputs(stages, cs));
 
     // Steps 6 to 14.
-    let starts = aes.each_stage().map(|(block, stage)| 8 * aes.stage_start(block, stage));
+    let starts = stages.range.clone().map(|stage| 8 * aes.stage_start(stages.block, stage));
     let norms = w.pieces(8 * aes.norms_len(), starts);
     let inverses = Inverses::new(&state, &inv_norm_to_conjugates(cs, &norms));
-    let of_norms = inv_norm_constraints(&state, &inverses);
+    let of_norms = inv_norm_constraints(state, &inverses);
 
     // Steps 16 and 17. The square is a product of commitments: a view would have the same value, but
     // other coefficients.
-    let key = views::state_to_bytes(cs, &cipher.middle_keys(cs));
+    let key = views::state_to_bytes(cs, &cipher.middle_keys(stages, cs));
     let key_squared = &key * &key;
 
     // Steps 18 to 22: `st_0` and `st_1`, the inputs of the second round's S-boxes and their squares.
@@ -67,11 +74,11 @@ fn enc_cstrnts(aes: &Aes, cipher: &Cipher, w: &Values, cs: &Constraints) -> Valu
     ];
 
     // Steps 24 to 33: `s` and `s_sq`, their inverses, from the state after the second round.
-    let s = views::take(cs, &cipher.last_outputs(cs), &BACKWARD);
+    let s = views::take(cs, &cipher.last_outputs(stages, cs), &BACKWARD);
 
     // Steps 36 and 37. Each stage has the constraints of its norms, and then these.
     let of_second_round = inverse_constraints(s, st);
-    Values::interleave(&[of_norms, of_second_round], aes.blocks() * aes.stages())
+    Values::interleave(&[of_norms, of_second_round], stages.range.len())
 }
 
 /// `a²·b - a` and then `a·b² - b`, for each pair of bytes. Both are zero exactly if `b` is the
@@ -82,7 +89,7 @@ fn inverse_constraints([a, a_squared]: [Values; 2], [b, b_squared]: [Values; 2])
 
 /// InvNormConstraints (Fig. 6.19): `y·a²·a^16 - a` for each byte `a` and its inverse norm `y`. The
 /// product `y·a^16` is there already, as the inverse of `a`.
-fn inv_norm_constraints(a: &Conjugates, inverses: &Inverses) -> Values {
+fn inv_norm_constraints(a: Conjugates, inverses: &Inverses) -> Values {
     inverses.conjugate(0) * a.conjugate(1) + a.conjugate(0)
 }
 
@@ -107,8 +114,8 @@ struct Conjugates(Values);
 
 impl Conjugates {
     /// F256/F2.Conjugates (Fig. 6.7).
-    fn of_bytes(cs: &Constraints, bits: &Values) -> Self {
-        Self(views::transform(cs, bits, &FORWARD))
+    fn of_bytes(bits: &Values) -> Self {
+        Self(bits.conjugates(&FORWARD))
     }
 
     /// `a^(2^j)` for each byte.
@@ -141,7 +148,7 @@ impl Inverses {
 
     /// ZK.SBoxAffine (Fig. 6.8), without `sq` and with it. The constant `ζ_8` is left to
     /// [`Cipher::middle_keys`].
-    fn s_box_affine(&self, cs: &Constraints) -> [Values; 2] {
+    fn s_box_affine(self, cs: &Constraints) -> [Values; 2] {
         let rows: [_; 2] = from_fn(|t| {
             // Step 9: conjugate `j + t` has the weight `ζ_j^(2^t)`.
             let mut row = [0; 8];

@@ -8,7 +8,7 @@
 use mpcith_voleith::{Constraints, Values};
 
 use super::Aes;
-use super::cipher::{Cipher, Ends};
+use super::cipher::{Cipher, Ends, Stages};
 use super::constraints::{key_exp_cstrnts, key_space_constraint};
 use super::views::{self, BACKWARD, FORWARD, Form, ZETA};
 
@@ -20,28 +20,25 @@ pub(super) fn owf_constraints(aes: &Aes, ends: Ends, w: &Values, cs: &mut Constr
         key_space_constraint(w, cs);
     }
     let cipher = Cipher::new(aes, Form::Bits, ends, w, cs);
-    if !aes.even_mansour {
-        cs.require_zero("key schedule", &key_exp_cstrnts(&cipher, cs));
+    key_exp_cstrnts(aes, &cipher, cs);
+    // One constraint for each byte of each stage: the input of its second S-box, from either side.
+    for stages in aes.batches_of_stages() {
+        let difference = forwards(aes, &cipher, &stages, cs) + backwards(&cipher, &stages, cs);
+        cs.require_zero("round", &difference);
     }
-    cs.require_zero("round", &enc_cstrnts(aes, &cipher, cs));
-}
-
-/// One constraint for each byte of each stage: the input of its second S-box, from either side.
-fn enc_cstrnts(aes: &Aes, cipher: &Cipher, cs: &Constraints) -> Values {
-    forwards(aes, cipher, cs) + backwards(cipher, cs)
 }
 
 /// The first round of each stage, but for AddRoundKey.
-fn forwards(aes: &Aes, cipher: &Cipher, cs: &Constraints) -> Values {
-    let boxed = s_box(cs, &views::take(cs, &cipher.first_inputs(cs), &FORWARD));
+fn forwards(aes: &Aes, cipher: &Cipher, stages: &Stages, cs: &Constraints) -> Values {
+    let boxed = s_box(cs, &views::all(&cipher.first_inputs(stages, cs), &FORWARD));
     views::shift_rows_and_mix_columns(cs, &boxed, aes.block_len(), false)
 }
 
 /// The same bytes, by undoing the second round's inversion and the AddRoundKey before it.
-fn backwards(cipher: &Cipher, cs: &Constraints) -> Values {
-    let [b1, b2, b3, b4, b5, b6, b7] = views::take(cs, &cipher.last_outputs(cs), &BACKWARD[1..]);
+fn backwards(cipher: &Cipher, stages: &Stages, cs: &Constraints) -> Values {
+    let [_, b1, b2, b3, b4, b5, b6, b7] = views::all(&cipher.last_outputs(stages, cs), &BACKWARD);
     let inverse = ((b1 * b2) * (b3 * b4)) * ((b5 * b6) * b7);
-    inverse + views::state_to_bytes(cs, &cipher.middle_keys(cs))
+    inverse + views::state_to_bytes(cs, &cipher.middle_keys(stages, cs))
 }
 
 /// The S-box of each byte from its conjugates `a`, but for the constant `ζ_8`.

@@ -19,20 +19,16 @@ use super::views::{BACKWARD, FORWARD, Form};
 pub(super) fn owf_constraints(aes: &Aes, ends: Ends, w: &Values, cs: &mut Constraints) {
     let forward = Cipher::new(aes, Form::View(&FORWARD[0]), ends, w, cs);
     let backward = Cipher::new(aes, Form::View(&BACKWARD[0]), ends, w, cs);
-    if !aes.even_mansour {
-        cs.require_zero("key schedule", &key_exp_cstrnts(&forward, &backward, cs));
+    // KeyExpCstrnts (Fig. 6.4).
+    for words in aes.batches_of_words() {
+        let (k, k_bar) = (forward.key_schedule_inputs(&words), backward.key_exp_bkwd(&words, cs));
+        cs.require_zero("key schedule", &product_less_one(k, k_bar, cs));
     }
-    cs.require_zero("round", &enc_cstrnts(&forward, &backward, cs));
-}
-
-/// KeyExpCstrnts (Fig. 6.4).
-fn key_exp_cstrnts(forward: &Cipher, backward: &Cipher, cs: &Constraints) -> Values {
-    product_less_one(forward.key_schedule_inputs(), backward.key_exp_bkwd(cs), cs)
-}
-
-/// EncCstrnts (Figs. 6.8 and 7.4), for every block: EncFwd's `s` against EncBkwd's `s̄`.
-fn enc_cstrnts(forward: &Cipher, backward: &Cipher, cs: &Constraints) -> Values {
-    product_less_one(forward.first_inputs(cs), backward.last_outputs(cs), cs)
+    // EncCstrnts (Figs. 6.8 and 7.4): EncFwd's `s` against EncBkwd's `s̄`.
+    for stages in aes.batches_of_stages() {
+        let (s, s_bar) = (forward.first_inputs(&stages, cs), backward.last_outputs(&stages, cs));
+        cs.require_zero("round", &product_less_one(s, s_bar, cs));
+    }
 }
 
 fn product_less_one(a: Values, b: Values, cs: &Constraints) -> Values {

@@ -57,14 +57,19 @@ pub(super) fn transform<const W: usize>(
     )
 }
 
-/// The first `N` views of each byte, as a list for each: [`transform`] by that many of `rows`.
+/// The first `N` views of each byte, as a list for each: [`transform`] by each of that many `rows`.
 pub(super) fn take<const N: usize>(
     cs: &Constraints,
     values: &Values,
     rows: &[[u8; 8]],
 ) -> [Values; N] {
-    let together = transform(cs, values, &rows[..N]);
-    from_fn(|j| together.column(N, j))
+    from_fn(|j| transform(cs, values, &rows[j..=j]))
+}
+
+/// [`take`] of all eight views.
+pub(super) fn all(bits: &Values, rows: &[[u8; 8]; 8]) -> [Values; 8] {
+    let together = bits.conjugates(rows);
+    from_fn(|j| together.column(8, j))
 }
 
 /// StateToBytes (Fig. 6.4).

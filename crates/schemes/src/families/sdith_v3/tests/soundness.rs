@@ -199,7 +199,7 @@ fn vectors_that_commit_to_different_bits_are_refused() {
     let (problem, cheat) = (L3Fast::ROW.problem, Cheat::new(L3Fast::ROW));
     for row in [0, 8 * problem.check_len() + problem.witness_bits()] {
         let mut committed = cheat.commit();
-        for correction in committed.aux.0.chunks_exact_mut(problem.stream_len()) {
+        for correction in committed.aux.0.to_mut().chunks_exact_mut(problem.stream_len()) {
             flip(correction, row);
         }
         let (sdith, roots) = (&cheat.sdith, Roots::new(&vec![2; problem.seed_len()]));

@@ -78,7 +78,7 @@ fn follow(set: &Set, backend: Backend, vector: &Value, trace: &Value) {
     bytes("d", &delta_wit.0);
 
     let values = &committed.u[problem.check_len()..];
-    let (p_wit, _) = sdith.lines(Party::Prover { values }, &committed.v, &delta_wit);
+    let (p_wit, _) = sdith.lines(Party::Prover { values }, committed.v.clone(), &delta_wit);
     let proved = sdith.prove(committed, &public_key, &witness, delta_wit);
     bytes("h_lines", &proved.h_lines.0);
     let (statement, mut root) =
