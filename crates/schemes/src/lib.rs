@@ -86,6 +86,7 @@ pub mod proof;
 mod scheme;
 mod signed;
 mod signing;
+mod stack;
 mod verifying;
 
 #[cfg(feature = "ssh")]

@@ -7,6 +7,7 @@ use signature::rand_core::{CryptoRng, TryCryptoRng};
 use zeroize::ZeroizeOnDrop;
 
 use crate::algorithm::Prepared;
+use crate::stack::wiped_after;
 use crate::{
     AnyScheme, AnySigningKey, Error, Precomputable, Scheme, SchemeChoice, Signature, SigningKey,
     coins,
@@ -91,8 +92,10 @@ pub struct Precomputed<P> {
 impl<P: SchemeChoice> Precomputed<P> {
     fn new(key: &SigningKey<P>, entropy: &[u8]) -> Result<Self, Error> {
         let scheme = key.scheme();
-        let mut coins = coins::for_precomputation(scheme, key.secret.bytes(), entropy);
-        let prepared = key.secret.clone().precompute(scheme.backend(), &mut |out| coins.read(out));
+        let prepared = wiped_after(|| {
+            let mut coins = coins::for_precomputation(scheme, key.secret.bytes(), entropy);
+            key.secret.clone().precompute(scheme.backend(), &mut |out| coins.read(out))
+        });
         Ok(Self { scheme, prepared: prepared.ok_or(Error::CannotPrecompute)?, set: PhantomData })
     }
 
@@ -103,7 +106,7 @@ impl<P: SchemeChoice> Precomputed<P> {
 
     /// Signs the concatenation of the parts.
     pub fn multipart_sign(self, message: &[&[u8]]) -> Signature<P> {
-        Signature::new(self.scheme, self.prepared.finish(message))
+        Signature::new(self.scheme, wiped_after(|| self.prepared.finish(message)))
     }
 
     /// Signs under a context, as [`SigningKey::sign_with_context`] does.

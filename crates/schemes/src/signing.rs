@@ -8,6 +8,7 @@ use signature::{KeypairRef, MultipartSigner, RandomizedMultipartSigner, Randomiz
 use zeroize::{ZeroizeOnDrop, Zeroizing};
 
 use crate::algorithm::{Coins, Message, SecretKey};
+use crate::stack::wiped_after;
 use crate::{
     AnyScheme, Backend, Error, ParameterSet, Scheme, SchemeChoice, Signature, VerifyingKey, coins,
 };
@@ -151,8 +152,10 @@ impl<P: SchemeChoice> SigningKey<P> {
     }
 
     pub(crate) fn from_entropy(scheme: Scheme, entropy: &[u8]) -> Self {
-        let mut coins = coins::for_keygen(scheme, entropy);
-        Self::from_coins(scheme, &mut |out| coins.read(out))
+        wiped_after(|| {
+            let mut coins = coins::for_keygen(scheme, entropy);
+            Self::from_coins(scheme, &mut |out| coins.read(out))
+        })
     }
 
     pub(crate) fn from_coins(scheme: Scheme, coins: Coins<'_>) -> Self {
@@ -162,7 +165,8 @@ impl<P: SchemeChoice> SigningKey<P> {
     pub(crate) fn load(scheme: Scheme, bytes: &[u8]) -> Result<Self, Error> {
         P::admit(scheme)?;
         Error::check_length(scheme.secret_key_len(), bytes)?;
-        let secret = scheme.entry.algorithm.load_secret(scheme.name(), scheme.backend(), bytes);
+        let algorithm = scheme.entry.algorithm;
+        let secret = wiped_after(|| algorithm.load_secret(scheme.name(), scheme.backend(), bytes));
         Ok(Self::new(scheme, secret.map_err(|_| Error::InvalidKey)?))
     }
 
@@ -171,8 +175,11 @@ impl<P: SchemeChoice> SigningKey<P> {
     }
 
     fn sign_hedged(&self, message: Message<'_>, entropy: &[u8]) -> Signature<P> {
-        let mut coins = coins::for_signing(self.scheme(), self.secret.bytes(), message, entropy);
-        self.sign_with_coins(message, &mut |out| coins.read(out))
+        wiped_after(|| {
+            let mut coins =
+                coins::for_signing(self.scheme(), self.secret.bytes(), message, entropy);
+            self.sign_with_coins(message, &mut |out| coins.read(out))
+        })
     }
 
     pub(crate) fn sign_with_coins(&self, message: Message<'_>, coins: Coins<'_>) -> Signature<P> {

@@ -1,4 +1,4 @@
-//! No freed heap block holds a secret key, a witness or a root seed.
+//! Neither a freed heap block nor the dead stack holds a secret key, a witness or a root seed.
 //!
 //! The test computes a piece of each witness, finds the live block of the key that holds it, and
 //! watches all of that block. It sees bytes in their own order, not bits spread over a grid.
@@ -19,9 +19,9 @@ mod secrets;
 use std::collections::HashSet;
 use std::hint::black_box;
 
-use backend::{Needle, freed_during, kept_by};
+use backend::{Needle, found_in, freed_during, kept_by, stack};
 use mpcith::signature::RandomizedSigner;
-use mpcith::{AnySigningKey, Scheme};
+use mpcith::{AnySigningKey, Scheme, hazmat};
 use mpcith_tests::rng;
 use mpcith_tests::sets::{self, Cost};
 use secrets::Seeds;
@@ -60,7 +60,7 @@ fn key_secrets(key: &AnySigningKey) -> Vec<Vec<u8>> {
     [witness, computed, vec![bytes.to_vec()]].concat()
 }
 
-/// The coins and roots of a signature and of the next three precomputations. `precomputations`
+/// The coins and roots of a signature and of the next four precomputations. `precomputations`
 /// counts those that this process has made so far.
 fn signing_secrets(key: &AnySigningKey, precomputations: &mut u64) -> Vec<Vec<u8>> {
     let scheme = key.scheme();
@@ -83,7 +83,7 @@ fn signing_secrets(key: &AnySigningKey, precomputations: &mut u64) -> Vec<Vec<u8
     let holds_root = kept.iter().any(|block| contains(block, root));
     assert_eq!(holds_root, scheme.can_precompute(), "{scheme}: wrong precomputed root");
 
-    let later = [(); 3].map(|()| next_precomputation()).concat();
+    let later = [(); 4].map(|()| next_precomputation()).concat();
     [signing.secret, later, vec![entropy]].concat()
 }
 
@@ -97,17 +97,51 @@ fn abandon_a_proof(key: &AnySigningKey) {
     drop(key.try_precompute(rng));
 }
 
+/// Whether the deepest part of this stack is wiped, which covers secrets in any form.
+fn is_wiped_to_the_end(left: &[u8]) -> bool {
+    // The wipe's own call to `memset` lies deepest.
+    left.get(64..4096).is_some_and(|end| end.iter().all(|&byte| byte == 0))
+}
+
+/// It precomputes once.
+fn check_stack(key: &AnySigningKey, needles: &[Needle]) {
+    let scheme = key.scheme();
+    let check = |operation: &str, left: Vec<u8>| {
+        let (place, found) =
+            (format!("{scheme} on {}", scheme.backend()), found_in(needles, &left));
+        assert!(found.is_empty(), "{place}: {operation} left {found:02x?} on the stack");
+        let depth = left.len();
+        assert!(is_wiped_to_the_end(&left), "{place}: {operation} left stack {depth} bytes deep");
+    };
+    // The control: `hazmat` does not wipe.
+    let unwiped = stack::left_by(|| drop(hazmat::sign(key, MESSAGE, |coins| coins.fill(1))));
+    assert!(!is_wiped_to_the_end(&unwiped));
+
+    let ([mut first, mut second, mut third], bytes) =
+        ([(); 3].map(|()| rng::seeded(scheme)), key.to_bytes());
+    check("generating", stack::left_by(|| drop(scheme.generate_key(&mut first))));
+    check("loading", stack::left_by(|| drop(scheme.signing_key_from_bytes(&bytes))));
+    check("signing", stack::left_by(|| drop(key.sign_with_rng(&mut second, MESSAGE))));
+    let mut ready = None;
+    check("precomputing", stack::left_by(|| ready = key.try_precompute(&mut third).ok()));
+    if let Some(ready) = ready {
+        check("finishing", stack::left_by(|| drop(ready.sign(MESSAGE))));
+    }
+}
+
 fn check(scheme: Scheme, precomputations: &mut u64) {
     let rng = || rng::seeded(scheme);
     let key = scheme.generate_key(&mut rng()).unwrap();
     let secrets = if scheme.family() == "hybrid" {
         // The rest of FAEST's secrets are watched in its own sets.
-        *precomputations += 3;
+        *precomputations += 4;
         key_secrets(&key)
     } else {
         [key_secrets(&key), signing_secrets(&key, precomputations)].concat()
     };
-    let found = freed_during(&needles(&key, &secrets), || {
+    let needles = needles(&key, &secrets);
+    mpcith::on_one_thread(|| check_stack(&key, &needles));
+    let found = freed_during(&needles, || {
         let key = scheme.generate_key(&mut rng()).unwrap();
         let key = scheme.signing_key_from_bytes(&key.to_bytes()).unwrap();
         let key = AnySigningKey::from_pem(&key.to_pem()).unwrap();
@@ -124,12 +158,14 @@ fn check(scheme: Scheme, precomputations: &mut u64) {
 
 /// One test, since the allocator and the count of precomputations belong to the whole process.
 #[test]
-fn freed_blocks_hold_no_secret() {
+fn no_secret_is_left_behind() {
     let planted = *b"a planted secret";
     for at in 0..600 {
         let block = [&vec![0; at][..], &planted].concat();
         assert_eq!(freed_during(&[planted], || drop(black_box(block))), [planted], "{at}");
     }
+    let left = stack::left_by(|| _ = black_box(&[black_box(planted); 9]));
+    assert_eq!(found_in(&[planted], &left), [planted]);
 
     let mut precomputations = 0;
     for scheme in

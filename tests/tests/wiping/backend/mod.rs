@@ -1,6 +1,8 @@
 //! An allocator that searches each block for watched bytes as it is freed, and that shows which
 //! blocks a value keeps.
 
+pub mod stack;
+
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
 use std::sync::Mutex;
@@ -16,6 +18,21 @@ struct Watch {
 }
 
 impl Watch {
+    fn new(needles: &[Needle]) -> Self {
+        let mut watch = Self { needles: Vec::new(), starts: vec![false; 1 << 16] };
+        for needle in needles {
+            watch.needles.push((*needle, false));
+            watch.starts[start(needle)] = true;
+        }
+        watch.needles.sort();
+        watch.needles.dedup();
+        watch
+    }
+
+    fn seen(self) -> Vec<Needle> {
+        self.needles.into_iter().filter_map(|(needle, seen)| seen.then_some(needle)).collect()
+    }
+
     /// Most of what is freed has been wiped, so pages of zeros are passed over.
     fn search(&mut self, block: &[u8]) {
         const PAGE: usize = 256;
@@ -38,19 +55,20 @@ fn start(window: &[u8]) -> usize {
     u16::from_le_bytes([window[0], window[1]]).into()
 }
 
+/// The needles that are in `bytes`.
+pub fn found_in(needles: &[Needle], bytes: &[u8]) -> Vec<Needle> {
+    let mut watch = Watch::new(needles);
+    watch.search(bytes);
+    watch.seen()
+}
+
 /// Runs `work`, and gives the needles that were in any block that it freed.
 pub fn freed_during(needles: &[Needle], work: impl FnOnce()) -> Vec<Needle> {
-    let mut watch = Watch { needles: Vec::new(), starts: vec![false; 1 << 16] };
-    for needle in needles {
-        watch.needles.push((*needle, false));
-        watch.starts[start(needle)] = true;
-    }
-    watch.needles.sort();
-    watch.needles.dedup();
+    let watch = Watch::new(needles);
     *WATCH.lock().unwrap() = Some(watch);
     work();
     let watch = WATCH.lock().unwrap().take().unwrap();
-    watch.needles.into_iter().filter_map(|(needle, seen)| seen.then_some(needle)).collect()
+    watch.seen()
 }
 
 /// The address and size of each live block that was allocated while [`RECORDING`].
