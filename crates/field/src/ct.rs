@@ -1,7 +1,7 @@
 //! Constant-time helpers, and the one way to say that a secret-derived value is public.
 //!
 //! The marks do nothing in an ordinary build. `.ci/constant-time` makes one in which valgrind or
-//! MemorySanitizer follows them.
+//! MemorySanitizer follows them, and `.ci/traces` one that records and replays what is declassified.
 
 use alloc::vec::Vec;
 
@@ -12,20 +12,20 @@ use crate::backend::taint;
 /// Marks values as secret: from here on, no branch or address may depend on them.
 #[inline(always)]
 pub fn classify_slice<T: Copy>(values: &[T]) {
-    taint::mark(values.as_ptr().cast(), size_of_val(values), true);
+    taint::classify(values);
 }
 
 /// Marks a value that depends on secrets as public from here on, for the stated reason.
 #[inline(always)]
-pub fn declassify<T: Copy>(mut value: T, _reason: &'static str) -> T {
-    taint::mark((&raw mut value).cast(), size_of::<T>(), false);
+pub fn declassify<T: Copy>(mut value: T, reason: &'static str) -> T {
+    declassify_slice(core::slice::from_mut(&mut value), reason);
     value
 }
 
 /// [`declassify`] for values that stay where they are.
 #[inline(always)]
-pub fn declassify_slice<T: Copy>(values: &mut [T], _reason: &'static str) {
-    taint::mark(values.as_mut_ptr().cast(), size_of_val(values), false);
+pub fn declassify_slice<T: Copy>(values: &mut [T], reason: &'static str) {
+    taint::declassify(values, reason);
 }
 
 /// [`declassify`] for a copy of the public part of a secret string, such as a key.

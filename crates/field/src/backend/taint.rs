@@ -2,8 +2,31 @@
 //!
 //! Valgrind and MemorySanitizer report each branch and address that depends on uninitialised
 //! memory. So to them a secret is "uninitialised", and its bytes stay as they are.
+//!
+//! With `--cfg mpcith_replay`, the program is also shown each declassified value and may replace it.
+//! `.ci/traces` uses that to send runs with different secrets down the same public path.
 
-pub(crate) use checker::{is_secret, mark};
+pub(crate) use checker::is_secret;
+
+#[inline(always)]
+pub(crate) fn classify<T: Copy>(values: &[T]) {
+    checker::mark(values.as_ptr().cast(), size_of_val(values), true);
+}
+
+#[inline(always)]
+pub(crate) fn declassify<T: Copy>(values: &mut [T], _reason: &'static str) {
+    let (len, bytes) = (size_of_val(values), values.as_mut_ptr().cast::<u8>());
+    checker::mark(bytes, len, false);
+    #[cfg(mpcith_replay)]
+    {
+        unsafe extern "Rust" {
+            fn mpcith_declassified(bytes: *mut u8, len: usize, reason: &'static str);
+        }
+        // SAFETY: the bytes are ours to write. `checks/src/backend/replay.rs` defines the function,
+        // and writes only what an earlier call with the same reason and length has read.
+        unsafe { mpcith_declassified(bytes, len, _reason) }
+    }
+}
 
 #[cfg(mpcith_taint = "valgrind")]
 mod checker {
@@ -15,12 +38,22 @@ mod checker {
     /// Memory that the request writes must be the caller's to write.
     #[inline(always)]
     unsafe fn request(words: [usize; 6]) {
+        #[cfg(target_arch = "x86_64")]
         // SAFETY: a CPU sees two whole turns of one register and an exchange of another with
         // itself. Valgrind sees a client request, for which it reads `words` and writes `rdx`.
         unsafe {
             core::arch::asm!(
                 "rol rdi, 3", "rol rdi, 13", "rol rdi, 61", "rol rdi, 51", "xchg rbx, rbx",
                 in("rax") words.as_ptr(), inout("rdx") 0_usize => _, options(nostack),
+            );
+        }
+        #[cfg(target_arch = "aarch64")]
+        // SAFETY: the same, with an OR of a register with itself. Valgrind writes `x3`.
+        unsafe {
+            core::arch::asm!(
+                "ror x12, x12, #3", "ror x12, x12, #13", "ror x12, x12, #51", "ror x12, x12, #61",
+                "orr x10, x10, x10",
+                in("x4") words.as_ptr(), inout("x3") 0_usize => _, options(nostack),
             );
         }
     }
