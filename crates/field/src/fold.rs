@@ -12,6 +12,9 @@ type Chunk = [u8; ROW_ALIGN];
 
 /// An addition of bytes, without branches, that the compiler can vectorise.
 pub trait Addition {
+    /// Whether no bit affects another, so that whole words can be added.
+    const IS_XOR: bool = false;
+
     fn add(a: u8, b: u8) -> u8;
 }
 
@@ -19,6 +22,8 @@ pub trait Addition {
 pub struct Xor;
 
 impl Addition for Xor {
+    const IS_XOR: bool = true;
+
     #[inline(always)]
     fn add(a: u8, b: u8) -> u8 {
         a ^ b
@@ -113,6 +118,11 @@ fn add_into<A: Addition>(target: &mut [u8], other: &[u8]) {
 
 #[inline(always)]
 fn add<A: Addition>(a: &Chunk, b: &Chunk) -> Chunk {
+    if budget::TIGHT && A::IS_XOR {
+        // Without vectors, the compiler would go byte by byte.
+        let block = u128::from_ne_bytes(*array(a, 0)) ^ u128::from_ne_bytes(*array(b, 0));
+        return *array(&block.to_ne_bytes(), 0);
+    }
     let mut sum = *a;
     for i in 0..ROW_ALIGN {
         sum[i] = A::add(a[i], b[i]);

@@ -18,7 +18,7 @@ use rand_chacha::ChaCha8Rng;
 
 const MESSAGE: &[u8] = b"signed on a small target";
 
-fn schemes() -> impl Iterator<Item = Scheme> {
+fn schemes() -> impl IntoIterator<Item = Scheme> {
     let named: [Scheme; _] = [
         #[cfg(feature = "faest-v2-128f")]
         <mpcith::faest_v2::Faest128f as mpcith::ParameterSet>::SCHEME,
@@ -31,9 +31,9 @@ fn schemes() -> impl Iterator<Item = Scheme> {
         #[cfg(feature = "sdith-v3-l1-fast")]
         <mpcith::sdith_v3::L1Fast as mpcith::ParameterSet>::SCHEME,
     ];
+    #[cfg(feature = "all-families")]
+    let named = named.into_iter().chain(mpcith_checks::samples());
     named
-        .into_iter()
-        .chain(cfg!(feature = "all-families").then(mpcith_checks::samples).into_iter().flatten())
 }
 
 /// Leaves a public key and a signature in `wire`, and nothing on the heap.

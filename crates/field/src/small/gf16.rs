@@ -3,13 +3,15 @@
 //! A matrix is stored column after column, two entries to a byte with the even row in the low
 //! nibble. With an odd number of rows, each column ends in a nibble of padding.
 
-use alloc::vec::Vec;
+use alloc::{vec, vec::Vec};
 use core::ops::Range;
+use core::slice::ChunksExactMut;
 
 use super::Grid;
-use super::narrow::{Coefficient, Maps, add_mapped};
-use crate::backend::ByteMap;
-use crate::{ct, wipe};
+use super::narrow::{Coefficient, Maps, add_mapped, lanes_from};
+use crate::backend::{ByteMap, Portable};
+use crate::bits::{array_mut, word_at};
+use crate::{Backend, ct, wipe};
 
 /// The numbers of rows and columns of a matrix.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -116,20 +118,101 @@ pub struct Multiplier {
 
 impl Multiplier {
     pub fn new(shape: Shape, matrix: &[u8]) -> Self {
-        let (height, inputs) = (shape.column_bytes(), shape.columns.div_ceil(2));
-        let mut squares = Vec::with_capacity(height * inputs);
-        for pair in matrix[..shape.bytes()].chunks(2 * height) {
-            match pair.split_at(height) {
-                (left, []) => squares.extend(left.iter().map(|&left| [left, 0])),
-                (left, right) => squares.extend(left.iter().zip(right).map(|(&l, &r)| [l, r])),
-            }
+        let mut multiplier = Self::with_room(shape);
+        for pair in matrix[..shape.bytes()].chunks(2 * shape.column_bytes()) {
+            multiplier.push(pair.split_at(shape.column_bytes()));
         }
-        Self { squares, inputs }
+        multiplier
+    }
+
+    /// [`Self::new`] for a matrix that is never in memory. `read` gives its next bytes.
+    pub fn streamed(shape: Shape, mut read: impl FnMut(&mut [u8])) -> Self {
+        let (mut multiplier, height) = (Self::with_room(shape), shape.column_bytes());
+        let mut pair = vec![0; 2 * height];
+        for first in (0..shape.columns).step_by(2) {
+            let pair = &mut pair[..height * (shape.columns - first).min(2)];
+            read(pair);
+            multiplier.push(pair.split_at(height));
+        }
+        multiplier
+    }
+
+    fn with_room(shape: Shape) -> Self {
+        let inputs = shape.columns.div_ceil(2);
+        Self { squares: Vec::with_capacity(shape.column_bytes() * inputs), inputs }
+    }
+
+    /// Appends two columns, of which the second may be missing.
+    fn push(&mut self, columns: (&[u8], &[u8])) {
+        match columns {
+            (left, []) => self.squares.extend(left.iter().map(|&left| [left, 0])),
+            (left, right) => self.squares.extend(left.iter().zip(right).map(|(&l, &r)| [l, r])),
+        }
     }
 
     /// In each of `lanes`, adds this matrix times that of `input` to that of `out`. It ignores the
     /// padding of `input`.
     pub fn add_times(&self, grid: Grid, lanes: Range<usize>, out: &mut [u8], input: &[u8]) {
-        add_mapped(grid, lanes, out, &self.squares, self.inputs, input);
+        if grid.backend == Backend::portable() {
+            self.add_looked_up(grid.stride, lanes, out, input);
+        } else {
+            add_mapped(grid, lanes, out, &self.squares, self.inputs, input);
+        }
+    }
+
+    /// Without shuffles the roles change: a table has the multiples of a word of secret lanes, and
+    /// the public entries choose among them.
+    fn add_looked_up(&self, stride: usize, lanes: Range<usize>, out: &mut [u8], input: &[u8]) {
+        let (outputs, mut table) = (self.squares.len() / self.inputs, [[0; 2]; 16]);
+        let vectors = input.chunks_exact(self.inputs * stride);
+        for (input, out) in vectors.zip(out.chunks_exact_mut(outputs * stride)) {
+            for lane in (lanes.start / 8 * 8..lanes.end).step_by(8) {
+                let keep = lanes_from(Portable, lanes.start.saturating_sub(lane))
+                    ^ lanes_from(Portable, (lanes.end - lane).min(8));
+                for (row, column) in self.squares.chunks_exact(outputs).enumerate() {
+                    list_multiples(word_at(input, row * stride + lane) & keep, &mut table);
+                    add_chosen(&table, column, out.chunks_exact_mut(stride), lane);
+                }
+            }
+        }
+        wipe(table.as_flattened_mut());
+    }
+}
+
+/// For each element, its products with the low nibbles of eight lanes, and with their high ones.
+type Multiples = [[u32; 2]; 16];
+
+/// From eight bytes in two words to their low nibbles and their high ones, and back.
+#[inline(always)]
+fn swap_nibbles([a, b]: [u32; 2]) -> [u32; 2] {
+    let difference = (a >> 4 ^ b) & 0x0f0f_0f0f;
+    [a ^ difference << 4, b ^ difference]
+}
+
+#[inline(always)]
+fn list_multiples(lanes: u64, table: &mut Multiples) {
+    for (side, mut nibbles) in
+        swap_nibbles([lanes as u32, (lanes >> 32) as u32]).into_iter().enumerate()
+    {
+        for bit in 0..4 {
+            for i in 0..1 << bit {
+                table[(1 << bit) + i][side] = table[i][side] ^ nibbles;
+            }
+            nibbles = double(nibbles.into()) as u32;
+        }
+    }
+}
+
+/// Adds to the eight lanes from `lane` on of each row what its square of `column` chooses.
+#[inline(never)]
+fn add_chosen(table: &Multiples, column: &[[u8; 2]], rows: ChunksExactMut<u8>, lane: usize) {
+    let sum = |l: u8, r: u8| table[usize::from(l & 0xf)][0] ^ table[usize::from(r & 0xf)][1];
+    for (row, &[left, right]) in rows.zip(column) {
+        let products = swap_nibbles([sum(left, right), sum(left >> 4, right >> 4)]);
+        for (target, product) in
+            array_mut::<8>(row, lane).as_chunks_mut().0.iter_mut().zip(products)
+        {
+            *target = (u32::from_le_bytes(*target) ^ product).to_le_bytes();
+        }
     }
 }

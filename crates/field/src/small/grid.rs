@@ -4,7 +4,13 @@ use alloc::vec::Vec;
 use core::ops::Range;
 
 use crate::bits::{array, word_at};
-use crate::{Backend, Secret, dispatch, wipe};
+use crate::{Backend, Secret, budget, dispatch, wipe};
+
+/// The most lanes that a kernel takes at a time: the widest vector, or else a word.
+const STEP: usize = budget::choose(64, 8);
+
+/// The squares of 8 × 8 bytes that are transposed side by side.
+const SQUARES: usize = STEP / 8;
 
 /// The shape of rows that have `lanes` elements in use. A kernel may also compute on the rest of a
 /// row, which holds valid elements of no meaning.
@@ -12,13 +18,13 @@ use crate::{Backend, Secret, dispatch, wipe};
 pub struct Grid {
     pub backend: Backend,
     pub lanes: usize,
-    /// The elements from one row to the next: a multiple of 64.
+    /// The elements from one row to the next: a multiple of 64, or of 8 where memory is scarce.
     pub stride: usize,
 }
 
 impl Grid {
     pub fn new(backend: Backend, lanes: usize) -> Self {
-        Self { backend, lanes, stride: lanes.next_multiple_of(64) }
+        Self { backend, lanes, stride: lanes.next_multiple_of(STEP) }
     }
 
     /// The grid in which `rows` consecutive rows of this one count as one.
@@ -59,7 +65,7 @@ impl Grid {
     }
 
     /// [`Self::spread`] for one record to a lane, of which the first `len` bytes count. Each
-    /// record must reach the next multiple of 64 bytes.
+    /// record must reach the next multiple of [`ROW_ALIGN`](crate::fold::ROW_ALIGN) bytes.
     pub fn to_rows(self, records: &[&[u8]], len: usize) -> Secret {
         let mut rows = self.zeroed(len);
         dispatch!(self.backend, _ => transpose(records, &mut rows, self.stride));
@@ -75,14 +81,14 @@ impl Grid {
     }
 }
 
-/// Transposes eight squares of 8 × 8 bytes at a time, side by side, with zeros for missing lines.
+/// Transposes [`SQUARES`] squares at a time, with zeros for missing lines.
 #[inline(always)]
 fn transpose(lines: &[&[u8]], to: &mut [u8], to_stride: usize) {
-    let mut squares = [[0; 8]; 8];
-    for (n, to) in to.chunks_mut(64 * to_stride).enumerate() {
+    let mut squares = [[0; SQUARES]; 8];
+    for (n, to) in to.chunks_mut(STEP * to_stride).enumerate() {
         for (band, lines) in lines.chunks(8).enumerate() {
             for (i, words) in squares.iter_mut().enumerate() {
-                let line = lines.get(i).map_or(&[0; 64], |line| array::<64>(line, 64 * n));
+                let line = lines.get(i).map_or(&[0; STEP], |line| array(line, STEP * n));
                 for (l, word) in words.iter_mut().enumerate() {
                     *word = word_at(line, 8 * l);
                 }
@@ -91,7 +97,7 @@ fn transpose(lines: &[&[u8]], to: &mut [u8], to_stride: usize) {
             swap_squares::<2>(&mut squares);
             swap_squares::<1>(&mut squares);
             let mut at = 8 * band;
-            for n in 0..64 {
+            for n in 0..STEP {
                 let Some(out) = to.get_mut(at..at + 8) else { break };
                 out.copy_from_slice(&squares[n % 8][n / 8].to_le_bytes());
                 at += to_stride;
@@ -102,7 +108,7 @@ fn transpose(lines: &[&[u8]], to: &mut [u8], to_stride: usize) {
 }
 
 #[inline(always)]
-fn swap_squares<const SIDE: usize>(squares: &mut [[u64; 8]; 8]) {
+fn swap_squares<const SIDE: usize>(squares: &mut [[u64; SQUARES]; 8]) {
     let low_squares = u64::MAX / ((1 << (8 * SIDE)) + 1);
     for pair in squares.chunks_exact_mut(2 * SIDE) {
         let (upper, lower) = pair.split_at_mut(SIDE);

@@ -2,9 +2,9 @@
 //! compiler vectorises for each back end.
 
 use super::{Gf251, Gf2048, Grid, SmallField};
-use crate::dispatch;
+use crate::{budget, dispatch};
 
-const LANES: usize = 32;
+const LANES: usize = budget::choose(32, 8);
 
 type Lanes = [u16; LANES];
 

@@ -130,6 +130,12 @@ fn gf16_products() {
                 Multiplier::new(a, &left).add_times(grid, lanes, &mut out, &input);
             }
             assert_eq!(grid.gather(&out, c.bytes(), 1)[..], expected);
+
+            // The same product, from the matrix in a stream, takes it away again.
+            let mut unread = &left[..];
+            let read = |out: &mut [u8]| out.copy_from_slice(unread.split_off(..out.len()).unwrap());
+            Multiplier::streamed(a, read).add_times(grid, 0..100, &mut out, &input);
+            assert!(unread.is_empty() && out.iter().all(|&byte| byte == 0));
         }
     }
 }

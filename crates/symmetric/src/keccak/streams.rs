@@ -1,4 +1,4 @@
-//! Many long streams, taking turns in the lanes.
+//! Many long streams, taking turns in the lanes. The portable back end has one lane, and so no turns.
 
 use alloc::vec::Vec;
 
@@ -23,8 +23,11 @@ pub fn absorb_each(sponges: &mut [Sponge], bytes: &[u8]) {
     let Some(&Sponge { backend, mode, .. }) = sponges.first().filter(|_| !bytes.is_empty()) else {
         return;
     };
-    let lanes = dispatch!(backend, isa => lanes(isa));
     let pieces = bytes.chunks_exact(bytes.len() / sponges.len());
+    if backend == Backend::portable() {
+        return sponges.iter_mut().zip(pieces).for_each(|(sponge, piece)| _ = sponge.absorb(piece));
+    }
+    let lanes = dispatch!(backend, isa => lanes(isa));
     let mut streams: Vec<_> = core::iter::zip(sponges, pieces)
         .map(|(sponge, rest)| {
             assert_eq!(sponge.mode, mode);
@@ -56,13 +59,17 @@ pub fn absorb_each(sponges: &mut [Sponge], bytes: &[u8]) {
 /// mode.
 pub fn finish_each(sponges: &[Sponge], out: &mut [u8]) {
     let Some(&Sponge { backend, mode, .. }) = sponges.first() else { return };
+    let pieces = out.chunks_exact_mut(out.len() / sponges.len());
+    if backend == Backend::portable() {
+        return sponges.iter().zip(pieces).for_each(|(sponge, piece)| sponge.finish(piece));
+    }
     let mut padded: Vec<_> = sponges.iter().map(|sponge| sponge.reader().0).collect();
     let mut streams: Vec<_> =
         padded.iter_mut().map(|sponge| Stream { sponge, rest: &[], permutations: 1 }).collect();
     for streams in streams.chunks_mut(dispatch!(backend, isa => lanes(isa))) {
         run_on(backend, streams, mode.rate, 1);
     }
-    for (sponge, out) in padded.iter().zip(out.chunks_exact_mut(out.len() / sponges.len())) {
+    for (sponge, out) in padded.iter().zip(pieces) {
         out.copy_from_slice(&sponge.state[..mode.rate][..out.len()]);
     }
 }

@@ -120,7 +120,7 @@ pub fn encrypt_each(
 ) {
     let len = cipher.block_len();
     assert!(keys.len() == inputs.len() && stride >= len);
-    if TIGHT && backend == Backend::portable() {
+    if TIGHT {
         return cipher.for_each_key(keys, len, |i, under_key| {
             let mut block = [0; 32];
             block[..len].copy_from_slice(&inputs[i * len..][..len]);

@@ -31,11 +31,16 @@ impl Bytes for u64 {
 
     #[inline(always)]
     fn map(self, map: ByteMap) -> Self {
-        let mut image = 0;
-        for bit in 0..8 {
-            image ^= where_set(self, bit, map.nibbles[bit / 4][1 << (bit % 4)]);
-        }
-        image
+        // Not a loop, which a build for size would keep.
+        let [low, high] = map.nibbles;
+        where_set(self, 0, low[1])
+            ^ where_set(self, 1, low[2])
+            ^ where_set(self, 2, low[4])
+            ^ where_set(self, 3, low[8])
+            ^ where_set(self, 4, high[1])
+            ^ where_set(self, 5, high[2])
+            ^ where_set(self, 6, high[4])
+            ^ where_set(self, 7, high[8])
     }
 
     #[inline(always)]
