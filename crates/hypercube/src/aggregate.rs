@@ -9,21 +9,18 @@ use alloc::{vec, vec::Vec};
 use core::ops::Range;
 
 use mpcith_commit::{Batch, Batches, Hidden, Leaves};
-use mpcith_field::fold::{Fold, Xor};
-use mpcith_field::small::Gf251;
-use mpcith_field::{Backend, Secret, budget, ct, dispatch, expect_heap};
+use mpcith_field::{Secret, budget, ct, dispatch, expect_heap};
 use mpcith_symmetric::keccak::{Output, Sponge, absorb_each, finish_each};
 
 use crate::format::{Aux, LastLeaves, address};
-use crate::group::Group;
 use crate::session::Session;
 use crate::values::{Commitments, Witness};
 
 /// The most repetitions whose trees grow together: enough to fill lanes near the roots.
-pub(crate) const TOGETHER: usize = budget::choose(16, 4);
+pub(crate) const TOGETHER: usize = budget::choose(16, 1);
 
 /// The most shares that exist at a time. They should stay in the first level cache.
-const PIECE: usize = budget::choose(64, 16);
+const PIECE: usize = budget::choose(64, 8);
 
 /// What is known besides the leaves.
 #[derive(Clone, Copy)]
@@ -72,36 +69,6 @@ fn working_set(session: &Session) -> usize {
         + leaves.min(2048) * 128
 }
 
-/// A [`Fold`] in either group.
-enum AnyFold {
-    Xor(Fold<Xor>),
-    Mod251(Fold<Gf251>),
-}
-
-impl AnyFold {
-    fn new(group: Group, depth: usize, width: usize) -> Self {
-        match group {
-            Group::Xor => Self::Xor(Fold::new(depth, width)),
-            Group::Mod251 => Self::Mod251(Fold::new(depth, width)),
-        }
-    }
-
-    fn push(&mut self, backend: Backend, first: usize, rows: &mut [u8]) {
-        match self {
-            Self::Xor(fold) => fold.push(backend, first, rows),
-            Self::Mod251(fold) => fold.push(backend, first, rows),
-        }
-    }
-
-    /// The sum of all leaves, and of those with `bit` set.
-    fn sums(&self, bit: usize) -> (&[u8], &[u8]) {
-        match self {
-            Self::Xor(fold) => (fold.total(), fold.side(bit)),
-            Self::Mod251(fold) => (fold.total(), fold.side(bit)),
-        }
-    }
-}
-
 /// Where the commitments of each repetition go.
 enum Collector {
     Hashed(Vec<Sponge>),
@@ -139,8 +106,6 @@ struct Aggregator<'a> {
     session: &'a Session<'a>,
     knowledge: Knowledge<'a>,
     stride: usize,
-    /// One for each repetition if N = 2. For other N, leaves go straight into `out`.
-    folds: Vec<AnyFold>,
     out: Aggregate,
 }
 
@@ -148,15 +113,13 @@ impl<'a> Aggregator<'a> {
     fn new(session: &'a Session<'a>, knowledge: Knowledge<'a>, repetitions: Range<usize>) -> Self {
         let (cube, sharing, count) = (session.cube, session.protocol.sharing(), repetitions.len());
         let stride = sharing.stride();
-        let folded = repetitions.clone().filter(|_| cube.side() == 2);
-        let folds = folded.map(|_| AnyFold::new(sharing.group, cube.depth(), stride)).collect();
         let out = Aggregate {
             repetitions,
             shares: Secret::zeroed(count * cube.executions() * stride),
             aux: Secret::zeroed(count * sharing.aux_len()),
             last_commitments: Vec::new(),
         };
-        Self { session, knowledge, stride, folds, out }
+        Self { session, knowledge, stride, out }
     }
 
     /// Also gives this part of the [`Commitments`].
@@ -172,7 +135,7 @@ impl<'a> Aggregator<'a> {
         batches.of_vectors(repetitions).for_each(|mut batch| {
             self.add_batch(&batch, &mut shares);
             if batch.indices.end == session.cube.leaves() {
-                self.unfold();
+                self.choose_sides();
                 self.correct();
                 self.commit_last(&mut batch);
             }
@@ -236,12 +199,13 @@ impl<'a> Aggregator<'a> {
         if let Some(hidden) = self.hidden(repetition).filter(|hidden| leaves.contains(hidden)) {
             shares[(hidden as usize - first) * stride..][..stride].fill(0);
         }
-        if let Some(fold) = self.folds.get_mut(repetition - self.out.repetitions.start) {
-            return fold.push(backend, first, shares);
-        }
         let (group, skipped) = (self.session.protocol.sharing().group, self.skipped(repetition));
         let executions = self.executions(repetition);
         let sums = &mut self.out.shares[executions];
+        if cube.side() == 2 {
+            let (total, upper_sides) = sums.split_at_mut(stride);
+            return group.fold(backend, total, upper_sides, first, shares);
+        }
         dispatch!(backend, _ => {
             for (leaf, share) in leaves.zip(shares.chunks_exact(stride)) {
                 group.add(sums, share);
@@ -254,24 +218,19 @@ impl<'a> Aggregator<'a> {
         });
     }
 
-    /// Takes the total, and the side of each axis that is run, out of each fold.
-    fn unfold(&mut self) {
+    /// For N = 2 each axis has the sum of its upper side so far. Where that side is skipped, it
+    /// gives way to the lower.
+    fn choose_sides(&mut self) {
         let (&Session { backend, cube, .. }, stride) = (self.session, self.stride);
         let group = self.session.protocol.sharing().group;
-        for (repetition, fold) in self.out.repetitions.clone().zip(core::mem::take(&mut self.folds))
-        {
+        for repetition in self.out.repetitions.clone().filter(|_| cube.side() == 2) {
             let (skipped, executions) = (self.skipped(repetition), self.executions(repetition));
-            let (all, parties) = self.out.shares[executions].split_at_mut(stride);
-            all.copy_from_slice(fold.sums(0).0);
-            for (axis, party) in parties.chunks_exact_mut(stride).enumerate() {
-                let (total, upper) = fold.sums(axis);
-                if cube.party(skipped, axis) == 0 {
-                    party.copy_from_slice(upper);
-                } else {
-                    party.copy_from_slice(total);
-                    dispatch!(backend, _ => group.subtract(party, upper));
+            let (total, sides) = self.out.shares[executions].split_at_mut(stride);
+            dispatch!(backend, _ => for (axis, side) in sides.chunks_exact_mut(stride).enumerate() {
+                if cube.party(skipped, axis) == 1 {
+                    group.subtract_from(side, total);
                 }
-            }
+            });
         }
     }
 

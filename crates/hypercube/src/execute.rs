@@ -10,6 +10,7 @@ use alloc::{vec, vec::Vec};
 use core::ops::Range;
 
 use mpcith_commit::{Hidden, HiddenSeeds, Threads};
+use mpcith_field::fold::ROW_ALIGN;
 use mpcith_field::small::Grid;
 use mpcith_field::{Secret, budget, ct, dispatch};
 use mpcith_symmetric::keccak::Output;
@@ -21,7 +22,7 @@ use crate::session::Session;
 use crate::values::{Challenges, Records};
 
 /// The most parties that run at a time, unless one repetition has more.
-const LANES: usize = budget::choose(256, 64);
+const LANES: usize = budget::choose(256, 16);
 
 /// The bytes of all parties' shares from which running them is spread over threads.
 const THREADED_BYTES: usize = 64 << 10;
@@ -135,7 +136,8 @@ impl Session<'_> {
     /// sum of the first broadcasts, and to zero for the second.
     fn broadcasts(&self, grid: Grid, rows: &[u8], sums: &[u8], skipped: &[u32]) -> Vec<u8> {
         let (cube, sharing) = (self.cube, self.protocol.sharing());
-        let (len, stride) = (sharing.broadcast_len(), sharing.broadcast_len().next_multiple_of(64));
+        let len = sharing.broadcast_len();
+        let stride = len.next_multiple_of(ROW_ALIGN);
         let records = grid.to_records(rows, stride);
         let mut parties = vec![0; skipped.len() * cube.dimensions * cube.side() * len];
         let (mut axes, mut rest) = (parties.chunks_exact_mut(cube.side() * len), vec![0; stride]);

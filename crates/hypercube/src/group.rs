@@ -1,6 +1,6 @@
 //! How shares add up, and how uniform ones are drawn from Keccak.
 
-use mpcith_field::fold::Addition;
+use mpcith_field::fold::{Addition, Sums, Xor};
 use mpcith_field::small::{Gf251, SIFT_SLACK, keep_below_251};
 use mpcith_field::{Backend, Secret, ct};
 use mpcith_symmetric::keccak::{Mode, Output, Part, SingleReader, Sponge};
@@ -32,6 +32,31 @@ impl Group {
         match self {
             Self::Xor => pairs.for_each(|(a, b)| *a ^= b),
             Self::Mod251 => pairs.for_each(|(a, b)| *a = Gf251::sub_encoded(*a, *b)),
+        }
+    }
+
+    /// `target` becomes `other - target`.
+    #[inline(always)]
+    pub(crate) fn subtract_from(self, target: &mut [u8], other: &[u8]) {
+        let pairs = target.iter_mut().zip(other);
+        match self {
+            Self::Xor => pairs.for_each(|(a, b)| *a ^= b),
+            Self::Mod251 => pairs.for_each(|(a, b)| *a = Gf251::sub_encoded(*b, *a)),
+        }
+    }
+
+    /// [`Sums::push`] in this group.
+    pub(crate) fn fold(
+        self,
+        backend: Backend,
+        total: &mut [u8],
+        sides: &mut [u8],
+        first: usize,
+        rows: &mut [u8],
+    ) {
+        match self {
+            Self::Xor => Sums::<Xor>::new(total, sides).push(backend, first, rows),
+            Self::Mod251 => Sums::<Gf251>::new(total, sides).push(backend, first, rows),
         }
     }
 

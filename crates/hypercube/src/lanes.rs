@@ -87,7 +87,7 @@ pub struct Shares<'a> {
 }
 
 impl<'a> Shares<'a> {
-    /// Each record is a share, and must reach the next multiple of 64 bytes.
+    /// Each record is a share, and must reach the next multiple of [`fold::ROW_ALIGN`] bytes.
     pub fn new(grid: Grid, records: &'a [&'a [u8]], share_len: usize) -> Self {
         Self { grid, share_len, records, rows: OnceCell::new() }
     }

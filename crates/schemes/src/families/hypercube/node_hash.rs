@@ -11,19 +11,29 @@ pub(crate) struct NodeHash {
     prefix: Sponge,
     /// The bytes of each of the two little-endian numbers: 0, 2 or 4.
     number_len: usize,
+    /// The number that tree 0 is hashed under.
+    first_tree: usize,
 }
 
 impl NodeHash {
     pub fn boxed(mut hash: Sponge, prefix: &[&[u8]], number_len: usize) -> Box<Self> {
         hash.absorb_all(prefix);
-        Box::new(Self { prefix: hash, number_len })
+        Box::new(Self { prefix: hash, number_len, first_tree: 0 })
+    }
+
+    /// The same hash for some consecutive trees of a larger forest.
+    #[cfg(feature = "mirith")]
+    pub fn starting_at(mut self: Box<Self>, first_tree: usize) -> Box<Self> {
+        self.first_tree = first_tree;
+        self
     }
 }
 
 impl Expansion for NodeHash {
     fn expand(&self, places: &[Place], parents: &[u8], children: &mut [u8]) {
         let pack = |place: &Place| {
-            (place.tree() as u64 | (place.index() as u64) << (8 * self.number_len)).to_le_bytes()
+            let tree = self.first_tree + place.tree();
+            (tree as u64 | (place.index() as u64) << (8 * self.number_len)).to_le_bytes()
         };
         let numbers: Vec<_> = places.iter().map(pack).collect();
         let seed_len = parents.len() / places.len();

@@ -5,17 +5,18 @@
 //! in with their padding. No hash has a domain separator.
 
 use alloc::{sync::Arc, vec, vec::Vec};
+use core::ops::Range;
 
-use mpcith_commit::{Ggm, Hidden, Roots, Salt, VectorCommitment};
+use mpcith_commit::{Hidden, Roots, Salt, VectorCommitment};
 use mpcith_field::Backend;
 use mpcith_hypercube::{
-    Announced, Aux, Broadcasts, Challenges, Commitments, Conventions, FirstDigest, Format,
+    Announced, Aux, Broadcasts, Challenges, Commitments, Conventions, Cube, FirstDigest, Format,
     LastLeaves, LeafAddress, Records, SecondDigest, Session,
 };
-use mpcith_symmetric::keccak::{Mode, Output, Part, SingleHash, Sponge};
+use mpcith_symmetric::keccak::{Mode, Output, Part, SingleHash, SingleReader, Sponge};
 
 use super::parameters::{Mirith, Variant};
-use super::tree;
+use super::tree::Trees;
 use crate::algorithm::Message;
 use crate::hypercube::Public;
 
@@ -41,30 +42,88 @@ impl Mirith {
         prg
     }
 
+    /// The start of Hash_1 and Hash_2, and of the hypercube's Hash_(1,1) and Hash_(2,1).
+    pub fn message_hash(&self, salt: &Salt, message: Message) -> MessageHash {
+        let mut hash = SingleHash::new(Mode::sha3(self.digest_len()));
+        hash.absorb(salt.as_bytes()).absorb_all(message);
+        MessageHash { hash, digest_len: self.digest_len() }
+    }
+
+    /// PRG_first_challenge (v1.1, Fig. 15).
+    pub fn prg_first_challenge(&self, h1: &FirstDigest) -> FirstChallenges {
+        let stream = self.prg_init(PrgInput::Digest(h1)).reader();
+        FirstChallenges { stream, len: self.shapes().r.bytes() }
+    }
+
     /// PRG_second_challenge (v1.1, Fig. 16).
     pub fn prg_second_challenge(&self, h2: &SecondDigest) -> Hidden {
         self.cube().draw_leaves(self.prg_init(PrgInput::Digest(h2)).reader(), NUMBER_LEN)
     }
 }
 
-/// The hashes of one signature.
+/// A hash of the salt and the message, and then of something of each repetition in turn.
+#[derive(Clone)]
+pub(super) struct MessageHash {
+    hash: SingleHash,
+    digest_len: usize,
+}
+
+impl MessageHash {
+    pub fn absorb_commitments(&mut self, commitments: &Commitments) -> &mut Self {
+        self.hash.absorb_all(&commitments.parts());
+        self
+    }
+
+    pub fn absorb_records(&mut self, records: &Records) -> &mut Self {
+        self.hash.absorb_all(&records.parts());
+        self
+    }
+
+    /// Hash_1, after all commitments.
+    pub fn hash_1(&self) -> FirstDigest {
+        FirstDigest::squeeze(&self.hash, self.digest_len)
+    }
+
+    /// Hash_2, after all records. The known answers have h1 last.
+    pub fn hash_2(&mut self, h1: &FirstDigest) -> SecondDigest {
+        SecondDigest::squeeze(self.hash.absorb(h1), self.digest_len)
+    }
+}
+
+/// Each repetition's R in turn.
+pub(super) struct FirstChallenges {
+    stream: SingleReader,
+    len: usize,
+}
+
+impl FirstChallenges {
+    pub fn take(&mut self, repetitions: usize) -> Challenges {
+        let mut matrices = vec![0; repetitions * self.len];
+        self.stream.read(&mut matrices);
+        Challenges::new(matrices)
+    }
+}
+
+/// The hashes within some repetitions of one signature.
 pub(super) struct Hashes {
     set: Mirith,
     backend: Backend,
-    trees: Ggm,
+    trees: Trees,
     salt: Salt,
 }
 
 impl Hashes {
-    /// The hashes under `salt`, and the rounds that use them.
+    /// The hashes under `salt`, and the rounds that use them. The engine sees only `repetitions`,
+    /// and counts them from zero.
     pub fn start(
         set: Mirith,
         backend: Backend,
         key: &Public,
         salt: &Salt,
+        repetitions: Range<usize>,
     ) -> (Arc<Self>, Session<'static>) {
-        let cube = set.cube();
-        let trees = tree::trees(backend, cube.shape(set.seed_len()));
+        let cube = Cube { repetitions: repetitions.len(), ..set.cube() };
+        let trees = Trees { backend, shape: cube.shape(set.seed_len()), first: repetitions.start };
         let hashes = Arc::new(Self { set, backend, trees, salt: salt.clone() });
         (hashes.clone(), Session { backend, cube, protocol: key.statement.clone(), format: hashes })
     }
@@ -90,32 +149,11 @@ impl Hashes {
         Roots::filled(drawn.len(), |roots| self.prg_bytes(drawn, Output::pieces(roots, len)))
     }
 
-    /// Hash_1, and the hypercube's Hash_(1,1).
-    pub fn hash_1(&self, message: Message, commitments: &Commitments) -> FirstDigest {
-        let mut hash = SingleHash::new(Mode::sha3(self.set.digest_len()));
-        hash.absorb(self.salt.as_bytes()).absorb_all(message).absorb_all(&commitments.parts());
-        FirstDigest::squeeze(&hash, self.set.digest_len())
+    /// The numbers that the engine's `repetitions` are hashed under.
+    fn numbers(&self, repetitions: impl IntoIterator<Item = usize>) -> Vec<u8> {
+        let number = |repetition| ((self.trees.first + repetition) as u32).to_le_bytes();
+        repetitions.into_iter().flat_map(number).collect()
     }
-
-    /// PRG_first_challenge (v1.1, Fig. 15): each repetition's R.
-    pub fn prg_first_challenge(&self, h1: &FirstDigest) -> Challenges {
-        let prg = self.set.prg_init(PrgInput::Digest(h1));
-        Challenges::new(prg.to_vec(self.set.tau * self.set.shapes().r.bytes()))
-    }
-
-    /// Hash_2, and the hypercube's Hash_(2,1). The known answers have h1 last.
-    pub fn hash_2(&self, message: Message, h1: &FirstDigest, records: &Records) -> SecondDigest {
-        let mut hash = SingleHash::new(Mode::sha3(self.set.digest_len()));
-        hash.absorb(self.salt.as_bytes())
-            .absorb_all(message)
-            .absorb_all(&records.parts())
-            .absorb(h1);
-        SecondDigest::squeeze(&hash, self.set.digest_len())
-    }
-}
-
-fn numbers(numbers: impl Iterator<Item = usize>) -> Vec<u8> {
-    numbers.flat_map(|number| (number as u32).to_le_bytes()).collect()
 }
 
 /// The steps of signing that the engine takes for many leaves at once.
@@ -146,7 +184,7 @@ impl Format for Hashes {
     /// Hash_0 of the last leaf's state, which is its seed and aux.
     fn commit_last(&self, last: LastLeaves, out: &mut [u8]) {
         let aux_len = last.aux.len() / last.repetitions.len();
-        let (repetitions, leaf) = (numbers(last.repetitions), self.set.cube().last_leaf());
+        let (repetitions, leaf) = (self.numbers(last.repetitions), self.set.cube().last_leaf());
         let parts = [
             Part::pieces(&repetitions, NUMBER_LEN),
             Part::Same(&leaf.to_le_bytes()),
@@ -159,7 +197,7 @@ impl Format for Hashes {
     /// The start of the hypercube's Hash_(1,0) (Fig. 7, step 14).
     fn repetition_hash(&self, repetition: usize) -> Option<Sponge> {
         let mut hash = (self.set.variant == Variant::Hypercube).then(|| self.salted_hash())?;
-        hash.absorb(&(repetition as u32).to_le_bytes());
+        hash.absorb(&self.numbers([repetition]));
         Some(hash)
     }
 
@@ -172,7 +210,7 @@ impl Format for Hashes {
         let (dimensions, len) = (self.set.cube().dimensions, self.set.digest_len());
         let axes = broadcasts.repetitions.len() * dimensions;
         let repetitions =
-            numbers(broadcasts.repetitions.flat_map(|l| core::iter::repeat_n(l, dimensions)));
+            self.numbers(broadcasts.repetitions.flat_map(|l| core::iter::repeat_n(l, dimensions)));
         let parts = [
             Part::pieces(&repetitions, NUMBER_LEN),
             Part::pieces(&broadcasts.parties, broadcasts.parties.len() / axes),

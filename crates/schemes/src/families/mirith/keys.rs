@@ -36,8 +36,8 @@ impl Mirith {
 
     /// PRG_matricesPK (v1.1, Fig. 12).
     fn prg_matrices_pk(&self, seed_pk: &[u8]) -> Span {
-        let prg = self.prg_init(PrgInput::Seed(seed_pk));
-        Span::new(self.shapes(), &prg.to_vec(self.problem.k * self.shapes().m.bytes()))
+        let mut stream = self.prg_init(PrgInput::Seed(seed_pk)).reader();
+        Span::new(self.shapes(), |matrices| stream.read(matrices))
     }
 
     /// PRG_matricesSK (v1.1, Fig. 13): α, K and `E_R`.

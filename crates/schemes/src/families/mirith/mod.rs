@@ -16,6 +16,7 @@
 mod hashes;
 mod keys;
 mod nibbles;
+mod packing;
 mod parameters;
 mod signature;
 mod statement;

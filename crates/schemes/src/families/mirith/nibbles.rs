@@ -90,7 +90,7 @@ impl<'a> Reader<'a> {
     }
 
     /// Refuses anything further but one nibble of zeros.
-    pub fn finish(self) -> Result<(), Invalid> {
+    pub fn finish(&self) -> Result<(), Invalid> {
         if self.bytes.is_empty() && self.spare.unwrap_or(0) == 0 { Ok(()) } else { Err(Invalid) }
     }
 }

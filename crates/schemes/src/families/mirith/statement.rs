@@ -34,9 +34,10 @@ pub(super) struct Span {
 }
 
 impl Span {
-    pub fn new(shapes: Shapes, matrices: &[u8]) -> Self {
+    /// `read` gives the next bytes of the matrices.
+    pub fn new(shapes: Shapes, read: impl FnMut(&mut [u8])) -> Self {
         let shape = Shape::new(2 * shapes.m.bytes(), shapes.alpha.rows);
-        Self { shapes, columns: Multiplier::new(shape, matrices) }
+        Self { shapes, columns: Multiplier::streamed(shape, read) }
     }
 
     /// `M_0 = [E_R K | E_R] + Σ α_j M_j`: steps 4 and 5 of KeyGen (v1.1, Fig. 4).

@@ -1,11 +1,12 @@
 use alloc::{boxed::Box, sync::Arc, vec, vec::Vec};
 
+use mpcith_commit::Hidden;
 use mpcith_field::bits::xor_into;
-use mpcith_hypercube::{FirstDigest, Witness};
+use mpcith_hypercube::{FirstDigest, Response, Witness};
 
 use super::hashes::Hashes;
+use super::packing::{Head, Unpacker};
 use super::parameters::Shapes;
-use super::signature::Signature;
 use super::statement::{Solution, Span, Statement};
 use super::*;
 use crate::hypercube::tests::{
@@ -19,14 +20,19 @@ const HYPERCUBE: Mirith = Mirith { variant: Hypercube, ..PLAIN };
 const SETS: [(&str, Mirith); 2] =
     [("mirith-ia-fast", PLAIN), ("mirith-hypercube-ia-fast", HYPERCUBE)];
 
+fn unpack(set: Mirith, bytes: &[u8]) -> (Head, Hidden, Response) {
+    let (head, mut responses) = Unpacker::new(set, bytes).unwrap();
+    let (hidden, response) = responses.take(set.tau).unwrap();
+    (head, hidden, response)
+}
+
 fn specimen((name, set): (&str, Mirith)) -> Specimen {
     Specimen::of(name, |public, bytes| {
-        let (backend, bytes) = (Backend::detect(), bytes.to_vec());
-        let Signature { salt, hidden, response, .. } = set.unpack(&bytes).unwrap();
-        let encode = Box::new(move |response| {
-            set.pack(&Signature { response, ..set.unpack(&bytes).unwrap() })
-        });
-        Parsed { session: Hashes::start(set, backend, public, &salt).1, hidden, response, encode }
+        let (head, hidden, response) = unpack(set, bytes);
+        let (_, session) = Hashes::start(set, Backend::detect(), public, &head.salt, 0..set.tau);
+        let leaves = hidden.clone();
+        let encode = Box::new(move |response| set.pack(&head, &leaves, &response));
+        Parsed { session, hidden, response, encode }
     })
 }
 
@@ -34,14 +40,13 @@ fn specimen((name, set): (&str, Mirith)) -> Specimen {
 /// defect E has rank r + 1, and `E_L - E_R K` has rank 1.
 fn instance(shapes: Shapes, defect: u8) -> (Arc<Statement>, Witness) {
     let mut coins = stream(1);
-    let mut draw = |shape: mpcith_field::small::gf16::Shape, count: usize| {
-        let mut matrices = vec![0; count * shape.bytes()];
-        coins.read(&mut matrices);
-        shape.clear_padding(&mut matrices, 1);
-        matrices
-    };
-    let span = Span::new(shapes, &draw(shapes.m, shapes.alpha.rows));
-    let [alpha, k, e_right] = &[shapes.alpha, shapes.k, shapes.e_right].map(|shape| draw(shape, 1));
+    let span = Span::new(shapes, |matrices| coins.read(matrices));
+    let [alpha, k, e_right] = &[shapes.alpha, shapes.k, shapes.e_right].map(|shape| {
+        let mut matrix = vec![0; shape.bytes()];
+        coins.read(&mut matrix);
+        shape.clear_padding(&mut matrix, 1);
+        matrix
+    });
     let solution = Solution { alpha, k, e_right };
     let mut m_0 = span.m_0(Backend::detect(), solution);
     xor_into(&mut m_0[..1], &[defect]);
@@ -89,16 +94,17 @@ fn a_first_digest_that_is_not_the_hash_is_refused() {
         for change in [0, 1] {
             let mut coins = stream(1);
             let (salt, roots) = draw(set.cube(), set.seed_len(), &mut |out| coins.read(out));
-            let (hashes, session) = Hashes::start(set, backend, &key.public, &salt);
+            let (_, session) = Hashes::start(set, backend, &key.public, &salt, 0..set.tau);
             let prover = session.commit(roots, &key.witness);
-            let mut h1 = hashes.hash_1(MESSAGE, prover.commitments()).to_vec();
+            let mut hash = set.message_hash(&salt, MESSAGE);
+            let mut h1 = hash.clone().absorb_commitments(prover.commitments()).hash_1().to_vec();
             h1[0] ^= change;
             let h1 = FirstDigest::new(h1);
-            let prover = prover.execute(hashes.prg_first_challenge(&h1));
-            let h2 = hashes.hash_2(MESSAGE, &h1, prover.records());
+            let prover = prover.execute(set.prg_first_challenge(&h1).take(set.tau));
+            let h2 = hash.absorb_records(prover.records()).hash_2(&h1);
             let hidden = set.prg_second_challenge(&h2);
             let response = prover.open(&hidden).unwrap();
-            let signature = set.pack(&Signature { salt, h1, h2, hidden, response });
+            let signature = set.pack(&Head { salt, h1, h2 }, &hidden, &response);
             assert_eq!(verify(&key.public, &signature).is_ok(), change == 0, "{name}");
         }
     }
@@ -112,7 +118,7 @@ fn a_last_nibble_of_padding_must_be_zero() {
     let shapes = Shapes::new(IA, 5);
     let aux_nibbles: usize = shapes.aux().iter().map(|shape| shape.entries()).sum();
     let is_padded = |signature: &Vec<u8>| {
-        let hidden = HYPERCUBE.unpack(signature).unwrap().hidden;
+        let (_, hidden, _) = unpack(HYPERCUBE, signature);
         let sent = hidden.iter().filter(|&&leaf| leaf != 15).count();
         (sent * aux_nibbles + hidden.len() * shapes.a.entries()) % 2 == 1
     };
