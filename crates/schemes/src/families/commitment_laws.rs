@@ -22,8 +22,8 @@ fn commitments(row: OneTree) -> Vec<Box<dyn VectorCommitment>> {
     let mut all: Vec<Box<dyn VectorCommitment>> = vec![
         Box::new(sdith::tree::trees(backend, shape)),
         Box::new(sdith_v3::tree::tree(backend, uniform, uniform.bits())),
-        Box::new(mirith::tree::trees(backend, shape)),
-        Box::new(mqom_v3::Correlated { backend, shape }),
+        Box::new(mirith::tree::Trees { backend, shape, first: 1 }),
+        Box::new(mqom_v3::Correlated { backend, shape, first: 1 }),
         Box::new(mqom_v3::OneTree { backend, shape, t_open: row.t_open }),
     ];
     all.extend(faest.map(|trees| trees.commitment(backend)));

@@ -3,6 +3,7 @@
 //! E has λ bits of key, input and output. It is AES-128 or Rijndael-256, which level 3 pads and cuts.
 
 use alloc::{vec, vec::Vec};
+use core::ops::Range;
 
 use mpcith_commit::Salt;
 use mpcith_field::bits::array;
@@ -49,9 +50,10 @@ impl Keys {
         keys
     }
 
-    /// G under `Key(purpose, e + 64j)`, for each repetition `e < tau` and each `j < steps`.
-    pub fn expand(&self, purpose: Purpose, tau: usize, steps: usize) -> FixedKeys {
-        let keys = self.list(purpose, (0..tau * steps).map(|n| n / steps + 64 * (n % steps)));
+    /// G under `Key(purpose, e + 64j)`, for each `e` of `part` and each `j < steps`.
+    pub fn expand(&self, purpose: Purpose, part: &Range<usize>, steps: usize) -> FixedKeys {
+        let numbers = part.start * steps..part.end * steps;
+        let keys = self.list(purpose, numbers.map(|n| n / steps + 64 * (n % steps)));
         let block_cipher = BlockCipher::with_block_len(self.seed_len);
         let schedules = block_cipher.schedules(self.backend, &keys, self.seed_len);
         FixedKeys { block_cipher, schedules, steps }
@@ -78,9 +80,9 @@ pub(crate) struct FixedKeys {
 }
 
 impl FixedKeys {
-    /// G under `Key(purpose, e + 64j)`.
-    pub fn g(&self, e: usize, j: usize) -> FeedForward<'_> {
-        let cipher = self.schedules.cipher(e * self.steps + j);
+    /// G under `Key(purpose, e + 64j)`, where `e` is repetition `vector` of the part.
+    pub fn g(&self, vector: usize, j: usize) -> FeedForward<'_> {
+        let cipher = self.schedules.cipher(vector * self.steps + j);
         FeedForward { block_cipher: self.block_cipher, cipher }
     }
 }

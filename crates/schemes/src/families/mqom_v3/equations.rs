@@ -5,42 +5,51 @@
 //! Only these coefficients, which are public, ever index a table.
 
 use alloc::{vec, vec::Vec};
+use core::ops::Range;
 
 use mpcith_commit::Threads;
 use mpcith_field::backend::{ByteIsa, Bytes};
-use mpcith_field::bits::{word_at, xor_into};
+use mpcith_field::bits::xor_into;
 use mpcith_field::small::{gf256_times, lanes_from};
-use mpcith_field::{Backend, Secret, dispatch};
+use mpcith_field::{Backend, Secret, budget, dispatch};
 use mpcith_symmetric::keccak::Part;
 use mpcith_symmetric::prg::LittleEndianStream;
 use mpcith_symmetric::rijndael::BlockCipher;
 
-use super::fields::{Extension, Factor, LINE, Lanes, add_times_y};
+use super::fields::{Extension, add_times_y, sum_of_lanes};
 use super::hashes::{Domain, Hashes};
+use super::lanes::{Factor, LONGEST_LINE, Lanes};
 use super::parameters::Problem;
 
 /// The sums that a kernel keeps in registers.
 const GROUP: usize = 4;
+/// The equations whose keys are expanded together.
+const KEYS: usize = budget::choose(usize::MAX, GROUP);
 
-pub(crate) struct Equations {
+pub(crate) struct Equations<'a> {
     problem: Problem,
     backend: Backend,
-    streams: LittleEndianStream,
+    seed_eq: &'a [u8],
 }
 
-impl Equations {
-    pub fn new(problem: Problem, backend: Backend, seed_eq: &[u8]) -> Self {
-        let (seed_len, m) = (problem.seed_len(), problem.m());
-        let numbers: Vec<_> = (0..m as u16).flat_map(u16::to_le_bytes).collect();
-        let parts = [Part::Same(seed_eq), Part::pieces(&numbers, 2)];
+impl<'a> Equations<'a> {
+    pub fn new(problem: Problem, backend: Backend, seed_eq: &'a [u8]) -> Self {
+        Self { problem, backend, seed_eq }
+    }
+
+    /// The streams of these equations, counted from zero.
+    fn streams(&self, equations: Range<usize>) -> LittleEndianStream {
+        let (backend, seed_len, count) = (self.backend, self.problem.seed_len(), equations.len());
+        let numbers: Vec<_> = equations.flat_map(|i| (i as u16).to_le_bytes()).collect();
+        let parts = [Part::Same(self.seed_eq), Part::pieces(&numbers, 2)];
         let seeds =
-            Hashes { backend, seed_len }.xof_each(Domain::EquationSeed, &parts, m, seed_len);
-        let cipher = BlockCipher::with_block_len(seed_len);
-        Self {
-            problem,
+            Hashes { backend, seed_len }.xof_each(Domain::EquationSeed, &parts, count, seed_len);
+        LittleEndianStream::of_each(
             backend,
-            streams: LittleEndianStream::of_each(backend, cipher, &seeds, seed_len),
-        }
+            BlockCipher::with_block_len(seed_len),
+            &seeds,
+            seed_len,
+        )
     }
 
     /// The bytes of a triangle of n + 1 rows.
@@ -48,36 +57,67 @@ impl Equations {
         triangle(self.problem.n + 1) * self.problem.k.size()
     }
 
-    /// The lines of every `Q_i(v, r)`, from the n + 1 lines of `v` and `r`.
-    pub fn evaluate(&self, threads: Threads, lanes: Lanes, y: &[u8], point: &[u8]) -> Secret {
-        let (kappa, form_len) = (lanes.k.size(), self.form_len());
-        let (factor, per_group) = (Factor::new(lanes, point), GROUP / kappa);
-        let groups = threads.map(self.problem.m().div_ceil(per_group), |group| {
-            let (mut forms, first) = (vec![0; per_group * form_len], group * per_group);
-            let equations = y.chunks_exact(kappa).enumerate().skip(first);
-            for (form, (i, y_i)) in forms.chunks_exact_mut(form_len).zip(equations) {
-                self.streams.fill_under(i, &[], form);
-                form[form_len - kappa..].copy_from_slice(y_i);
-            }
-            // Each byte of the coefficients makes a form of its own, over GF(256).
-            let (mut rows, mut values) =
-                (Secret::zeroed(GROUP * point.len()), Secret::zeroed(GROUP * LINE));
-            let used = lanes.grid.lanes;
-            dispatch!(self.backend, isa => match lanes.k {
-                Extension::Gf256 => row_sums::<_, 1, GROUP>(isa, used, &forms, point, &mut rows),
-                Extension::Gf65536 => row_sums::<_, 2, { GROUP / 2 }>(isa, used, &forms, point, &mut rows),
+    /// For each `v ‖ r` of `points`, the vector of all `Q_i(v, r)`.
+    pub fn evaluate(&self, threads: Threads, y: &[u8], points: &[u8]) -> Secret {
+        let (problem, kappa) = (self.problem, self.problem.k.size());
+        let lanes = Lanes::new(self.backend, problem.k, points.len() / problem.point_len());
+        let (point, line, per_group) = (lanes.spread(points), lanes.line(), GROUP / kappa);
+        let (factor, mut z) = (Factor::new(lanes, &point), lanes.grid.zeroed(problem.m()));
+        for equations in budget::parts(problem.m(), KEYS) {
+            let streams = self.streams(equations.clone());
+            let y = &y[equations.start * kappa..equations.end * kappa];
+            let groups = threads.map(equations.len().div_ceil(per_group), |group| {
+                let y = y.chunks_exact(kappa).enumerate().skip(group * per_group);
+                self.evaluate_group(lanes, &streams, y, &point, &factor)
             });
-            factor.add_product(&mut values, &rows);
-            values
-        });
-
-        let mut z = Secret::zeroed(self.problem.m() * LINE);
-        let by_equation = groups.iter().flat_map(|values| values.chunks_exact(kappa * LINE));
-        for (z_i, values) in z.chunks_exact_mut(LINE).zip(by_equation) {
-            z_i.copy_from_slice(&values[..LINE]);
-            add_times_y(z_i, &values[LINE..]);
+            let by_equation = groups.iter().flat_map(|values| values.chunks_exact(kappa * line));
+            for (z_i, values) in
+                z[lanes.grid.rows(equations)].chunks_exact_mut(line).zip(by_equation)
+            {
+                z_i.copy_from_slice(&values[..line]);
+                add_times_y(z_i, &values[line..]);
+            }
         }
-        z
+        lanes.gather(&z)
+    }
+
+    /// [`GROUP`] lines for the first of `equations`, which are each the number of a stream and `y_i`.
+    /// Each byte of an equation's coefficients makes a form of its own, over GF(256), and a line.
+    fn evaluate_group<'y>(
+        &self,
+        lanes: Lanes,
+        streams: &LittleEndianStream,
+        equations: impl Iterator<Item = (usize, &'y [u8])> + Clone,
+        point: &[u8],
+        factor: &Factor,
+    ) -> Secret {
+        let (rows, kappa, block_len) =
+            (self.problem.n + 1, lanes.k.size(), self.problem.seed_len());
+        // The rows of a triangle that are streamed at a time: a *band*.
+        let height = budget::choose(rows, 8);
+        let room = self.form_len().min(height * rows * kappa + block_len);
+        let mut forms = vec![0; GROUP / kappa * room];
+        let [mut sums, mut values] = [height, 1].map(|n| lanes.grid.zeroed(GROUP * n));
+        for band in budget::parts(rows, height) {
+            // A stream can start only with a block.
+            let [start, end] = [band.start, band.end].map(|row| triangle(row) * kappa);
+            let (block, skip) = ((start / block_len) as u32, start % block_len);
+            for (form, (i, y_i)) in forms.chunks_exact_mut(room).zip(equations.clone()) {
+                let form = &mut form[..skip + end - start];
+                streams.fill_under(i, &block.to_le_bytes(), form);
+                if band.end == rows {
+                    form[skip + end - start - kappa..].copy_from_slice(y_i);
+                }
+            }
+            let sums = &mut sums[..GROUP * band.len() * lanes.line()];
+            let forms = Band { bytes: &forms[skip..], stride: room, first_row: band.start };
+            dispatch!(self.backend, isa => match lanes.k {
+                Extension::Gf256 => row_sums::<_, 1, GROUP>(isa, lanes, forms, point, sums),
+                Extension::Gf65536 => row_sums::<_, 2, { GROUP / 2 }>(isa, lanes, forms, point, sums),
+            });
+            factor.add_product(&mut values, sums, band);
+        }
+        values
     }
 
     /// The right-hand sides that the packed `x` solves, and the gradients there.
@@ -94,57 +134,45 @@ impl Equations {
         let (mut form, mut y) = (vec![0; self.form_len() + 64], vec![0; self.problem.x_len()]);
         let (mut gradients, mut columns) =
             (Secret::zeroed(n * y.len()), Secret::zeroed(padded_len));
-        let each = y.chunks_exact_mut(kappa).zip(gradients.chunks_exact_mut(n * kappa));
-        for (i, (y_i, gradient)) in each.enumerate() {
-            self.streams.fill_under(i, &[], &mut form[..self.form_len()]);
-            // `columns` becomes A_iᵀ x + b_i, while `gradient` gets A_i x.
-            columns.fill(0);
-            dispatch!(self.backend, isa => {
-                let mut elements = gradient.chunks_exact_mut(kappa);
-                for (j, &x_j) in unknowns.iter().enumerate() {
-                    let (row, len) = (&form[triangle(j) * kappa..], n.min(j + 1) * kappa);
-                    let products = add_row(isa, row, len, x_j, &mut columns, &x);
-                    if let Some(element) = elements.next() {
-                        sum_of_lanes(products, element);
+        let mut each = y.chunks_exact_mut(kappa).zip(gradients.chunks_exact_mut(n * kappa));
+        for equations in budget::parts(self.problem.m(), KEYS) {
+            let streams = self.streams(equations.clone());
+            for (i, (y_i, gradient)) in (0..equations.len()).zip(&mut each) {
+                streams.fill_under(i, &[], &mut form[..self.form_len()]);
+                // `columns` becomes A_iᵀ x + b_i, while `gradient` gets A_i x.
+                columns.fill(0);
+                dispatch!(self.backend, isa => {
+                    let mut elements = gradient.chunks_exact_mut(kappa);
+                    for (j, &x_j) in unknowns.iter().enumerate() {
+                        let (row, len) = (&form[triangle(j) * kappa..], n.min(j + 1) * kappa);
+                        let products = add_row(isa, row, len, x_j, &mut columns, &x);
+                        if let Some(element) = elements.next() {
+                            sum_of_elements(products, element);
+                        }
                     }
-                }
-                sum_of_lanes(products_by_lane(isa, &columns, &x), y_i);
-            });
-            xor_into(gradient, &columns);
+                    sum_of_elements(products_by_lane(isa, &columns, &x), y_i);
+                });
+                xor_into(gradient, &columns);
+            }
         }
-        (y, Gradients::new(self.problem, &gradients))
+        (y, Gradients { problem: self.problem, matrix: gradients })
     }
 }
 
 /// `c_i = (A_i + A_iᵀ) x + b_i` for each equation. They are secret, and depend on the key alone.
 pub(crate) struct Gradients {
     problem: Problem,
-    /// Matrices of [`GROUP`] gradients, each column after column.
-    groups: Secret,
+    /// A row for each.
+    matrix: Secret,
 }
 
 impl Gradients {
-    fn new(problem: Problem, gradients: &[u8]) -> Self {
-        let (n, kappa) = (problem.n, problem.k.size());
-        let mut groups = Secret::zeroed(gradients.len());
-        let size = GROUP * n * kappa;
-        for (from, to) in gradients.chunks(size).zip(groups.chunks_mut(size)) {
-            let count = from.len() / (n * kappa);
-            problem.k.transpose((from, n * kappa), (to, count * kappa), [count, n]);
-        }
-        Self { problem, groups }
-    }
-
-    /// The lines of every `c_i · v`, from the n lines of `v`.
-    pub fn times(&self, lanes: Lanes, v: &[u8]) -> Secret {
-        let (n, factor) = (self.problem.n, Factor::new(lanes, v));
-        let (mut z, mut matrix) =
-            (lanes.grid.zeroed(self.problem.m()), lanes.grid.zeroed(GROUP * n));
-        let groups = self.groups.chunks(GROUP * n * lanes.k.size());
-        for (z, group) in z.chunks_mut(GROUP * LINE).zip(groups) {
-            let matrix = &mut matrix[..n * z.len()];
-            lanes.repeat(group, matrix);
-            factor.add_product(z, matrix);
+    /// For each `v ‖ r` of `points`, the vector of all `c_i · v`.
+    pub fn times(&self, backend: Backend, points: &[u8]) -> Secret {
+        let (problem, points) = (self.problem, points.chunks_exact(self.problem.point_len()));
+        let mut z = Secret::zeroed(points.len() * problem.x_len());
+        for (z, point) in z.chunks_exact_mut(problem.x_len()).zip(points) {
+            problem.k.add_product(backend, z, &self.matrix, &point[..problem.n * problem.k.size()]);
         }
         z
     }
@@ -155,35 +183,42 @@ const fn triangle(rows: usize) -> usize {
     rows * (rows + 1) / 2
 }
 
-/// Multiplies each row of `FORMS` triangles by the start of `point`, in the first `used` bytes of a
-/// line. A row gives [`GROUP`] lines: one for each form, and in it for each byte of the coefficients.
+/// The same rows of some triangles, which start `stride` bytes apart.
+#[derive(Clone, Copy)]
+struct Band<'a> {
+    bytes: &'a [u8],
+    stride: usize,
+    first_row: usize,
+}
+
+/// Multiplies each row of a band of `FORMS` triangles by the start of `point`. A row gives [`GROUP`]
+/// lines: one for each form, and in it for each byte of the coefficients.
 ///
 /// A coefficient is read once for all repetitions, and costs one GFNI instruction or two shuffles.
 #[inline(always)]
 fn row_sums<I: ByteIsa, const KAPPA: usize, const FORMS: usize>(
     isa: I,
-    used: usize,
-    forms: &[u8],
+    lanes: Lanes,
+    band: Band,
     point: &[u8],
     out: &mut [u8],
 ) {
-    let (forms, point) = (forms.as_chunks::<KAPPA>().0, point.as_chunks::<LINE>().0);
-    let form_len = triangle(point.len());
-    for (j, out) in out.as_chunks_mut::<{ GROUP * LINE }>().0.iter_mut().enumerate() {
-        let (point, mut rows) = (&point[..j + 1], [forms; FORMS]);
+    let (forms, line) = (band.bytes.as_chunks::<KAPPA>().0, lanes.line());
+    for (j, out) in (band.first_row..).zip(out.chunks_exact_mut(GROUP * line)) {
+        let (start, mut rows) = (triangle(j) - triangle(band.first_row), [forms; FORMS]);
         for (form, row) in rows.iter_mut().enumerate() {
-            *row = &forms[form * form_len + triangle(j)..][..point.len()];
+            *row = &forms[form * (band.stride / KAPPA) + start..][..j + 1];
         }
-        for lane in (0..used.min(LINE)).step_by(I::Bytes::LANES) {
-            let mut sums = [isa.load_bytes(&[0; LINE]); GROUP];
-            for (k, line) in point.iter().enumerate() {
+        for lane in (0..lanes.grid.lanes.min(LONGEST_LINE)).step_by(I::Bytes::LANES) {
+            let mut sums = [isa.load_bytes(&[0; LONGEST_LINE]); GROUP];
+            for (k, line) in (0..j + 1).zip(point.chunks_exact(line)) {
                 let value = isa.load_bytes(&line[lane..]);
                 for (o, sum) in sums.iter_mut().enumerate() {
                     *sum = *sum ^ value.map(gf256_times(rows[o / KAPPA][k][o % KAPPA]));
                 }
             }
             for (o, sum) in sums.iter().enumerate() {
-                sum.store(&mut out[o * LINE + lane..]);
+                sum.store(&mut out[o * line + lane..]);
             }
         }
     }
@@ -222,11 +257,8 @@ fn products_by_lane<I: ByteIsa>(isa: I, a: &[u8], b: &[u8]) -> I::Bytes {
 
 /// Writes the sum of the elements of K in a vector.
 #[inline(always)]
-fn sum_of_lanes<B: Bytes>(vector: B, out: &mut [u8]) {
-    let mut bytes = [0; 64];
-    vector.store(&mut bytes);
-    let word = (0..B::LANES / 8).fold(0, |word, i| word ^ word_at(&bytes, 8 * i));
-    let [even, odd, ..] = (word ^ word >> 16 ^ word >> 32 ^ word >> 48).to_le_bytes();
+fn sum_of_elements<B: Bytes>(vector: B, out: &mut [u8]) {
+    let [even, odd] = sum_of_lanes(vector);
     match out {
         [only] => *only = even ^ odd,
         _ => out.copy_from_slice(&[even, odd]),

@@ -1,8 +1,8 @@
-//! The fields F and K, and vectors over K with the repetitions side by side. Any value may be secret.
+//! The fields F and K. Any value may be secret.
 
-use mpcith_field::bits::xor_into;
-use mpcith_field::small::{Gf256, Grid, SmallField};
-use mpcith_field::{Backend, Secret, gf8};
+use mpcith_field::backend::{ByteIsa, Bytes};
+use mpcith_field::bits::{word_at, xor_into};
+use mpcith_field::{Backend, dispatch, gf8, wipe};
 
 /// F. Its elements are packed into bytes, the lowest bits first.
 #[derive(Clone, Copy)]
@@ -52,25 +52,57 @@ impl Extension {
         }
     }
 
-    /// Transposes a matrix of `[rows, columns]` elements. Each side has the bytes from one of its rows
-    /// to the next.
-    pub fn transpose(self, from: (&[u8], usize), to: (&mut [u8], usize), size: [usize; 2]) {
-        fn sized<const KAPPA: usize>(
-            (from, from_stride): (&[u8], usize),
-            (to, to_stride): (&mut [u8], usize),
-            [rows, columns]: [usize; 2],
-        ) {
-            let (from, step) = (from.as_chunks::<KAPPA>().0, from_stride / KAPPA);
-            for (column, to) in to.chunks_mut(to_stride).take(columns).enumerate() {
-                let elements = to.as_chunks_mut().0[..rows].iter_mut();
-                elements.zip(from[column..].chunks(step)).for_each(|(to, row)| *to = row[0]);
-            }
-        }
+    /// Writes what the bytes of any elements are multiplied by, one by one, so that each element's
+    /// products add up to byte `c` of its product with that of `vector`.
+    ///
+    /// In GF(2^16), byte `c` of `(a + bY) v` is `a v[c] + b (Yv)[c]`.
+    #[inline(always)]
+    pub fn multipliers(self, c: usize, vector: &[u8], out: &mut [u8]) {
         match self {
-            Self::Gf256 => sized::<1>(from, to, size),
-            Self::Gf65536 => sized::<2>(from, to, size),
+            Self::Gf256 => out.copy_from_slice(vector),
+            Self::Gf65536 => (out.as_chunks_mut().0.iter_mut().zip(vector.as_chunks().0))
+                .for_each(|(out, &v)| *out = [v[c % 2], times_y(v)[c % 2]]),
         }
     }
+
+    /// Adds to `out` the product of a matrix, which goes row by row, and `vector`.
+    pub fn add_product(self, backend: Backend, out: &mut [u8], matrix: &[u8], vector: &[u8]) {
+        dispatch!(backend, isa => add_product(isa, self, out, matrix, vector));
+    }
+}
+
+/// One register of `vector` at a time. Past its end the multipliers are zero, so a row may run on
+/// into the next.
+#[inline(always)]
+fn add_product<I: ByteIsa>(isa: I, k: Extension, out: &mut [u8], matrix: &[u8], vector: &[u8]) {
+    let (width, mut staged) = (I::Bytes::LANES, [0; 64]);
+    for (at, piece) in (0..).step_by(width).zip(vector.chunks(width)) {
+        for c in 0..k.size() {
+            staged[..width].fill(0);
+            k.multipliers(c, piece, &mut staged[..piece.len()]);
+            let multipliers = isa.load_bytes(&staged);
+            for (row, element) in out.chunks_exact_mut(k.size()).enumerate() {
+                let mut entries = &matrix[row * vector.len() + at..];
+                if entries.len() < width {
+                    staged[..entries.len()].copy_from_slice(entries);
+                    entries = &staged;
+                }
+                let [even, odd] = sum_of_lanes(multipliers.gf256_mul(isa.load_bytes(entries)));
+                element[c] ^= even ^ odd;
+            }
+        }
+    }
+    wipe(&mut staged);
+}
+
+/// The sum of the even bytes of a vector, and that of the odd ones.
+#[inline(always)]
+pub(crate) fn sum_of_lanes<B: Bytes>(vector: B) -> [u8; 2] {
+    let mut bytes = [0; 64];
+    vector.store(&mut bytes);
+    let word = (0..B::LANES / 8).fold(0, |word, i| word ^ word_at(&bytes, 8 * i));
+    let half = (word ^ word >> 32) as u32;
+    ((half ^ half >> 16) as u16).to_le_bytes()
 }
 
 #[inline]
@@ -82,101 +114,5 @@ fn times_y([a, b]: [u8; 2]) -> [u8; 2] {
 pub(crate) fn add_times_y(target: &mut [u8], other: &[u8]) {
     for (target, &other) in target.as_chunks_mut::<2>().0.iter_mut().zip(other.as_chunks().0) {
         xor_into(target, &times_y(other));
-    }
-}
-
-/// The bytes of a *line*: one element of K for each repetition, and then bytes of no meaning.
-pub(crate) const LINE: usize = 64;
-
-/// The repetitions side by side. A vector of each is a list of lines, one for each coordinate.
-#[derive(Clone, Copy)]
-pub(crate) struct Lanes {
-    pub grid: Grid,
-    pub k: Extension,
-}
-
-impl Lanes {
-    pub fn new(backend: Backend, k: Extension, tau: usize) -> Self {
-        assert!(tau * k.size() <= LINE);
-        Self { grid: Grid::new(backend, tau * k.size()), k }
-    }
-
-    fn tau(self) -> usize {
-        self.grid.lanes / self.k.size()
-    }
-
-    /// The lines of τ vectors that lie one after another.
-    pub fn spread(self, vectors: &[u8]) -> Secret {
-        self.spread_matrices(vectors, 1)
-    }
-
-    /// The inverse of [`Self::spread`].
-    pub fn gather(self, lines: &[u8]) -> Secret {
-        let (len, kappa) = (lines.len() / LINE, self.k.size());
-        let mut vectors = Secret::zeroed(len * self.grid.lanes);
-        self.k.transpose((lines, LINE), (&mut vectors, len * kappa), [len, self.tau()]);
-        vectors
-    }
-
-    /// The lines of τ matrices of so many rows, which lie one after another and each row by row. The
-    /// lines go column after column.
-    pub fn spread_matrices(self, matrices: &[u8], rows: usize) -> Secret {
-        let (len, stride) = (matrices.len() / self.grid.lanes, matrices.len() / self.tau());
-        let mut lines = self.grid.zeroed(len);
-        for row in 0..rows {
-            let (from, to) = (&matrices[row * stride / rows..], &mut lines[row * LINE..]);
-            self.k.transpose((from, stride), (to, rows * LINE), [self.tau(), len / rows]);
-        }
-        lines
-    }
-
-    /// Gives each line its element of `elements`, the same in every repetition.
-    pub fn repeat(self, elements: &[u8], lines: &mut [u8]) {
-        let lines = lines.as_chunks_mut::<LINE>().0.iter_mut();
-        match self.k {
-            Extension::Gf256 => lines.zip(elements).for_each(|(line, &byte)| line.fill(byte)),
-            Extension::Gf65536 => (lines.zip(elements.as_chunks::<2>().0))
-                .for_each(|(line, &element)| line.as_chunks_mut().0.fill(element)),
-        }
-    }
-}
-
-/// A vector of each repetition, ready to be multiplied by matrices.
-///
-/// In GF(2^16), byte `c` of a product `(a + bY) v` is `a v[c] + b (Yv)[c]`. So each `c` has lines of
-/// the pairs `v[c], (Yv)[c]`. They are multiplied byte by byte, and each pair is added up at the end.
-pub(crate) struct Factor {
-    lanes: Lanes,
-    /// The lines for each byte of a product.
-    lines: Secret,
-}
-
-impl Factor {
-    pub fn new(lanes: Lanes, vector: &[u8]) -> Self {
-        if lanes.k == Extension::Gf256 {
-            return Self { lanes, lines: vector.into() };
-        }
-        let mut lines = Secret::zeroed(2 * vector.len());
-        let (low, high) = lines.as_chunks_mut().0.split_at_mut(vector.len() / 2);
-        for ((low, high), &v) in low.iter_mut().zip(high).zip(vector.as_chunks().0) {
-            let y_v = times_y(v);
-            (*low, *high) = ([v[0], y_v[0]], [v[1], y_v[1]]);
-        }
-        Self { lanes, lines }
-    }
-
-    /// Adds to `out` the product of each repetition's matrix and vector. The matrix has a line for
-    /// each entry, column after column.
-    pub fn add_product(&self, out: &mut [u8], matrix: &[u8]) {
-        let (Lanes { grid, k }, columns) = (self.lanes, matrix.len() / out.len());
-        if k == Extension::Gf256 {
-            return Gf256::add_products(grid, out, matrix, columns, &self.lines);
-        }
-        let mut pairs = Secret::zeroed(2 * out.len());
-        Gf256::add_products(grid, &mut pairs, matrix, columns, &self.lines);
-        let (low, high) = pairs.as_chunks::<2>().0.split_at(out.len() / 2);
-        for ((out, low), high) in out.as_chunks_mut::<2>().0.iter_mut().zip(low).zip(high) {
-            xor_into(out, &[low[0] ^ low[1], high[0] ^ high[1]]);
-        }
     }
 }

@@ -4,7 +4,7 @@ use alloc::{vec, vec::Vec};
 
 use mpcith_commit::{Hidden, Threads, VectorCommitment};
 use mpcith_field::bits::{array, array_mut};
-use mpcith_field::with_known_len;
+use mpcith_field::{budget, with_known_len};
 use mpcith_symmetric::keccak::Part;
 use mpcith_symmetric::rijndael::{BlockCipher, Schedules};
 
@@ -14,7 +14,7 @@ use super::parameters::Set;
 /// The bytes of a nonce.
 pub(crate) const NONCE_LEN: usize = 4;
 /// The nonces that a thread tries at a time.
-const JOB: usize = 256;
+const JOB: usize = budget::choose(256, 32);
 
 /// The proof of work for one `sig_id`.
 pub(crate) struct Grinding<'a> {

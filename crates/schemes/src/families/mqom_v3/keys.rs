@@ -8,7 +8,7 @@ use mpcith_field::{Backend, Secret, ct};
 use super::equations::{Equations, Gradients};
 use super::parameters::Set;
 use super::sign::{Mqom, Presignature};
-use super::signature::Signature;
+use super::signature::signature_len;
 use crate::algorithm::{Algorithm, Coins, Invalid, Message, Prepared, PublicKey, SecretKey, Sizes};
 
 impl Algorithm for Set {
@@ -16,7 +16,7 @@ impl Algorithm for Set {
         Sizes {
             public_key: self.problem.public_key_len(),
             secret_key: self.problem.public_key_len() + self.problem.x_len(),
-            signature: Signature::len(*self),
+            signature: signature_len(*self),
             signature_varies: false,
         }
     }

@@ -22,6 +22,7 @@ mod fields;
 mod grinding;
 mod hashes;
 mod keys;
+mod lanes;
 mod parameters;
 mod rows;
 mod sign;

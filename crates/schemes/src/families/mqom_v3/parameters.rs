@@ -1,9 +1,10 @@
 //! A row of parameters, and the sizes that follow from it.
 
 use alloc::boxed::Box;
+use core::ops::Range;
 
 use mpcith_commit::{Shape, VectorCommitment};
-use mpcith_field::Backend;
+use mpcith_field::{Backend, budget};
 
 use super::fields::{Base, Extension};
 use super::trees::{Correlated, OneTree};
@@ -38,6 +39,11 @@ impl Problem {
         self.x_len() / self.k.size()
     }
 
+    /// The bytes of `v ‖ r`, the n + 1 elements of K at which an equation is evaluated.
+    pub const fn point_len(&self) -> usize {
+        (self.n + 1) * self.k.size()
+    }
+
     /// The bytes of `seed_eq ‖ y`.
     pub const fn public_key_len(&self) -> usize {
         2 * self.seed_len() + self.x_len()
@@ -60,13 +66,27 @@ pub(crate) struct Set {
 
 impl Set {
     pub const fn shape(&self) -> Shape {
-        Shape::of_row(self.problem.seed_len(), self.tau, self.tau * self.depth)
+        self.shape_of(self.tau)
     }
 
-    pub fn trees(&self, backend: Backend) -> Box<dyn VectorCommitment> {
+    /// The leaves of so many repetitions.
+    pub const fn shape_of(&self, repetitions: usize) -> Shape {
+        Shape::of_row(self.problem.seed_len(), repetitions, repetitions * self.depth)
+    }
+
+    /// The repetitions whose leaves grow together. The one tree has them all; correlated trees go
+    /// one by one where memory is scarce.
+    pub fn parts(&self) -> impl Iterator<Item = Range<usize>> {
+        let together = if self.is_correlated() { budget::choose(self.tau, 1) } else { self.tau };
+        budget::parts(self.tau, together)
+    }
+
+    /// The commitment of all repetitions, or of one of [`Self::parts`], which it counts from zero.
+    pub fn trees(&self, backend: Backend, part: &Range<usize>) -> Box<dyn VectorCommitment> {
+        let shape = self.shape_of(part.len());
         match self.t_open {
-            None => Box::new(Correlated { backend, shape: self.shape() }),
-            Some(t_open) => Box::new(OneTree { backend, shape: self.shape(), t_open }),
+            None => Box::new(Correlated { backend, shape, first: part.start }),
+            Some(t_open) => Box::new(OneTree { backend, shape, t_open }),
         }
     }
 
@@ -119,7 +139,8 @@ impl Figures {
     /// The nonces that a signer expects to try, from a fixed sample of hidden leaves.
     pub fn tries(&self) -> f64 {
         const SAMPLES: usize = 1 << 14;
-        let (trees, samples) = (self.set.trees(Backend::detect()), self.set.shape().samples());
+        let trees = self.set.trees(Backend::detect(), &(0..self.tau));
+        let samples = self.set.shape().samples();
         let fitting = samples.take(SAMPLES).filter(|hidden| trees.fits(hidden)).count();
         f64::from(1 << (self.w - 1)) * SAMPLES as f64 / fitting as f64
     }

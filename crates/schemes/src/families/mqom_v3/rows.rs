@@ -5,11 +5,12 @@
 //! Every sum of the signer's rows is as secret as the key.
 
 use alloc::vec::Vec;
+use core::ops::Range;
 
-use mpcith_commit::{Batch, Batches, Leaves, Salt, hash_and_fold};
+use mpcith_commit::{Batch, Batches, Leaves, Salt, Shape, hash_and_fold};
 use mpcith_field::bits::xor_into;
 use mpcith_field::fold::{Fold, ROW_ALIGN, Xor};
-use mpcith_field::{Backend, Secret, gf8, with_known_len};
+use mpcith_field::{Backend, Secret, budget, gf8, wipe, with_known_len};
 use mpcith_symmetric::keccak::Sponge;
 
 use super::cipher::{FixedKeys, Keys, Purpose};
@@ -18,6 +19,9 @@ use super::parameters::Set;
 
 /// The blocks of G that a row is made from.
 const BLOCKS: usize = 3;
+
+/// The depth of the largest subtree whose leaves grow together.
+const BATCH_DEPTH: usize = budget::choose(Shape::MAX_DEPTH, 4);
 
 /// ω of a leaf.
 pub(crate) fn point(index: u32) -> u32 {
@@ -32,22 +36,23 @@ pub(crate) struct Sums {
 }
 
 impl Sums {
-    /// The sums of each repetition, in one pass over the leaves, in which its hash also absorbs its
+    /// The sums of each repetition of `part`, in one pass over the leaves, in which its hash also absorbs its
     /// leaf commitments.
     pub fn of_leaves(
         set: Set,
         backend: Backend,
+        part: &Range<usize>,
         salt: &Salt,
         leaves: &dyn Leaves,
         hashes: &mut [Sponge],
     ) -> Vec<Self> {
         let len = set.problem.seed_len();
         let keys = Keys::new(backend, len, salt, set.is_correlated());
-        let keys = keys.expand(Purpose::Row, set.tau, BLOCKS);
+        let keys = keys.expand(Purpose::Row, part, BLOCKS);
         let mut folders = hash_and_fold(
-            &Batches::new(leaves, set.shape(), 2 * len),
+            &Batches::new(leaves, set.shape_of(part.len()), 2 * len).at_most(BATCH_DEPTH),
             hashes,
-            || Folder::new(set, backend),
+            || Folder::new(set, backend, part.len()),
             |folder, batch| folder.push(&keys, batch),
         );
         let (first, others) = folders.split_first_mut().expect("there is a thread");
@@ -60,13 +65,11 @@ impl Sums {
     fn of_fold(set: Set, fold: &Fold<Xor>) -> Self {
         let len = set.problem.x_len() + set.problem.seed_len();
         let (mut total, mut by_bit) = (Secret::zeroed(len), Secret::zeroed(set.depth * len));
-        add_row(set, &mut total, fold.total());
+        write_row(set, &mut total, [fold.total()]);
         // Bit j of a point is the sum of bits j and j + 1 of its index.
-        for (bit, sum) in by_bit.chunks_exact_mut(len).enumerate() {
-            add_row(set, sum, fold.side(bit));
+        for (j, sum) in by_bit.chunks_exact_mut(len).enumerate() {
+            write_row(set, sum, (j..set.depth).take(2).map(|bit| fold.side(bit)));
         }
-        let of_next_bit = Secret::from(&by_bit[len..]);
-        xor_into(&mut by_bit[..of_next_bit.len()], &of_next_bit);
         Self { set, total, by_bit }
     }
 
@@ -75,13 +78,14 @@ impl Sums {
         self.total.split_at(self.set.problem.x_len())
     }
 
-    /// Adds `r` to every point, and brings in a row `Δ ‖ 0` at the point `r`. Then the leaf whose
+    /// Adds `r` to every point, and brings in a row `Δ ‖ alpha1` at the point `r`. Then the leaf whose
     /// point was `r` has no weight, and so may have any row.
-    pub fn shift(&mut self, r: u32, delta: &[u8]) {
+    pub fn shift(&mut self, r: u32, delta: &[u8], alpha1: &[u8]) {
         for (j, sum) in self.by_bit.chunks_exact_mut(self.total.len()).enumerate() {
             if r >> j & 1 == 1 {
                 xor_into(sum, &self.total);
                 xor_into(&mut sum[self.set.zeros_of_delta()..][..delta.len()], delta);
+                xor_into(&mut sum[self.set.problem.x_len()..], alpha1);
             }
         }
     }
@@ -112,20 +116,28 @@ impl Sums {
     }
 }
 
-/// Adds the row that a sum of `G_0 ‖ G_1 ‖ G_2 ‖ s` stands for, where `G_j = G(Key(Row, e + 64j), s)`.
+/// Writes the row that a sum of `G_0 ‖ G_1 ‖ G_2 ‖ s` stands for, where `G_j = G(Key(Row, e + 64j), s)`.
 ///
 /// In the one tree it is the start of `G_0 ‖ G_1 ‖ G_2`. In correlated trees it is the start of
 /// `s ‖ G_1 + G_0 ‖ G_2 + G_0`, in which ψ cancels.
-fn add_row(set: Set, row: &mut [u8], blocks: &[u8]) {
-    let len = set.problem.seed_len();
-    xor_into(row, blocks);
-    if set.is_correlated() {
-        row.chunks_mut(len).for_each(|block| xor_into(block, blocks));
-        xor_into(&mut row[..len], &blocks[BLOCKS * len..]);
-    }
+fn write_row<'a>(set: Set, row: &mut [u8], terms: impl IntoIterator<Item = &'a [u8]>) {
+    let mut sum = [0; (BLOCKS + 1) * 32];
+    with_known_len!(set.problem.seed_len(), len => {
+        for term in terms {
+            xor_into(&mut sum[..(BLOCKS + 1) * len], term);
+        }
+        if set.is_correlated() {
+            let (g_0, rest) = sum.split_at_mut(len);
+            let (others, s) = rest.split_at_mut((BLOCKS - 1) * len);
+            others.chunks_exact_mut(len).for_each(|g_j| xor_into(g_j, g_0));
+            g_0.copy_from_slice(&s[..len]);
+        }
+    });
+    row.copy_from_slice(&sum[..row.len()]);
+    wipe(&mut sum);
 }
 
-/// One thread's folds of what [`add_row`] takes.
+/// One thread's folds of what [`write_row`] takes.
 struct Folder {
     set: Set,
     backend: Backend,
@@ -136,11 +148,11 @@ struct Folder {
 
 impl Folder {
     /// The leaves that are folded at a time, which then stay in the first level cache.
-    const STEP: usize = 128;
+    const STEP: usize = budget::choose(128, 16);
 
-    fn new(set: Set, backend: Backend) -> Self {
+    fn new(set: Set, backend: Backend, repetitions: usize) -> Self {
         let width = ((BLOCKS + 1) * set.problem.seed_len()).next_multiple_of(ROW_ALIGN);
-        let folds = (0..set.tau).map(|_| Fold::new(set.depth, width)).collect();
+        let folds = (0..repetitions).map(|_| Fold::new(set.depth, width)).collect();
         Self { set, backend, width, folds, blocks: Secret::zeroed(Self::STEP * width) }
     }
 

@@ -5,27 +5,32 @@
 //! x solves it. A random matrix Γ batches the equations and the second line masks them, which gives
 //! `alpha0 + r alpha1`. An opening lets the verifier evaluate all of that at the hidden leaf's point.
 //!
+//! The leaves are taken in the parts that memory allows, and only their sums are kept.
+//!
 //! The signer is cut where it first needs the message. The second part consumes the first, since two
 //! openings of one tree give the key away.
 
 use alloc::{boxed::Box, vec, vec::Vec};
+use core::ops::Range;
 
-use mpcith_commit::{Decommitment, Leaves, Roots, Salt, Threads};
+use mpcith_commit::{Decommitment, Hidden, Leaves, Roots, Salt, Threads};
 use mpcith_field::bits::xor_into;
-use mpcith_field::{Backend, Secret, ct, expect_heap};
+use mpcith_field::{Backend, Secret, budget, ct, expect_heap};
 use mpcith_symmetric::keccak::{Part, Sponge, absorb_each, finish_each};
 
 use super::equations::{Equations, Gradients};
-use super::fields::{Factor, LINE, Lanes};
 use super::grinding::Grinding;
 use super::hashes::{Domain, Hashes};
 use super::parameters::Set;
 use super::rows::{Sums, point};
-use super::signature::Signature;
+use super::signature::{Head, Response};
 use crate::algorithm::{Invalid, Message};
 
 /// About the heap that a batch of leaves takes.
 const WORKING_SET: usize = 384 << 10;
+
+/// The repetitions whose matrices Γ are drawn side by side.
+const GAMMAS: usize = budget::choose(usize::MAX, 1);
 
 /// One set on one back end, under one public key.
 #[derive(Clone, Copy)]
@@ -40,9 +45,20 @@ pub(crate) struct Mqom<'a> {
 pub(crate) struct Presignature {
     presig_id: Vec<u8>,
     salt: Salt,
-    decommitment: Box<dyn Decommitment>,
+    roots: Secret,
+    /// The trees, if they are one part. Otherwise each part grows again from `roots`.
+    trees: Option<Box<dyn Decommitment>>,
     delta: Secret,
     alpha1: Secret,
+}
+
+/// What the leaves amount to. Each string has a piece for each repetition.
+struct Committed {
+    com1: Vec<u8>,
+    /// `Σ (r + ω_i) x̄_i ‖ r`, as elements of K. The signer's r is zero.
+    x_and_r: Secret,
+    /// `Σ (r + ω_i) ū_i`.
+    u: Secret,
 }
 
 impl Mqom<'_> {
@@ -54,137 +70,179 @@ impl Mqom<'_> {
         mseed: &[u8],
         salt: Salt,
     ) -> Presignature {
-        let (set, lanes) = (self.set, self.lanes());
+        let (set, len) = (self.set, self.set.problem.seed_len());
         expect_heap(WORKING_SET);
 
         // Correlated trees add up to δ, the start of x. So that part of Δ = x + Σ x̄_i is zero.
         let (offset, rest_of_x) = x.split_at(set.zeros_of_delta());
-        let roots = Roots::new(&Secret::concat(&[mseed, offset]));
-        let decommitment =
-            self.set.trees(self.backend).commit(roots, &salt).expect("these are its roots");
-        let (hashes, sums) = self.hash_and_sum(&salt, &*decommitment);
-        let (totals_x, u1): (Vec<_>, Vec<_>) = sums.iter().map(Sums::totals).unzip();
+        let (roots, mut trees) = (Secret::concat(&[mseed, offset]), None);
         let mut delta = Secret::concat(&vec![rest_of_x; set.tau]);
-        for (delta, total) in delta.chunks_exact_mut(rest_of_x.len()).zip(totals_x) {
-            xor_into(delta, &total[offset.len()..]);
+        let (mut committed, mut u1) = (self.nothing_committed(), Secret::zeroed(set.tau * len));
+        for part in set.parts() {
+            let decommitment = self.commit(&part, &roots, &salt);
+            let (hashes, sums) = self.hash_and_sum(&part, &salt, &*decommitment);
+            for (e, sums) in part.clone().zip(&sums) {
+                let (total_x, total_u) = sums.totals();
+                xor_into(self.piece(&mut delta, e), &total_x[offset.len()..]);
+                self.piece(&mut u1, e).copy_from_slice(total_u);
+                self.weigh(&mut committed, e, sums, 0);
+            }
+            self.com1(&mut committed, &part, hashes, self.pieces(&mut delta, &part));
+            trees = (part.len() == set.tau).then_some(decommitment);
         }
-        let com1 = self.com1(hashes, &delta);
+        let Committed { com1, x_and_r: x0_and_zero, u: u0 } = committed;
 
         // z0_i = Q_i(x0, 0) and z1_i = c_i · x0.
-        let (x0_and_zero, u0) = self.weighted(&sums, &vec![0; set.tau]);
         let z0 = self.evaluate(&x0_and_zero);
-        let z1 = gradients.times(lanes, &x0_and_zero[..set.problem.n * LINE]);
+        let z1 = gradients.times(self.backend, &x0_and_zero);
 
         // alpha0 = u0 + Γ z0 and alpha1 = u1 + Γ z1.
-        let (mut alpha0, mut alpha1) = (u0, lanes.spread(&Secret::concat(&u1)));
-        let gamma = self.gamma(&com1);
-        Factor::new(lanes, &z0).add_product(&mut alpha0, &gamma);
-        Factor::new(lanes, &z1).add_product(&mut alpha1, &gamma);
-        let (alpha0, alpha1) = (lanes.gather(&alpha0), lanes.gather(&alpha1));
+        let (mut alpha0, mut alpha1) = (u0, u1);
+        self.add_gamma_times(&com1, &mut [(&mut alpha0, &z0), (&mut alpha1, &z1)]);
 
         let presig_id = self.presig_id(&com1, &alpha0, &alpha1);
-        Presignature { presig_id, salt, decommitment, delta, alpha1 }
+        Presignature { presig_id, salt, roots, trees, delta, alpha1 }
     }
 
     /// The second part of signing.
     pub fn finish(&self, presignature: Presignature, message: Message<'_>) -> Vec<u8> {
-        let Presignature { presig_id, salt, decommitment, delta, alpha1 } = presignature;
-        let mut sig_id = self.sig_id(&presig_id, message);
+        let Presignature { presig_id, salt, roots, mut trees, mut delta, mut alpha1 } =
+            presignature;
+        let (set, mut sig_id) = (self.set, self.sig_id(&presig_id, message));
         ct::declassify_slice(&mut sig_id, "sig_id is in the signature");
 
-        let grinding = Grinding::new(self.set, self.hashes(), &sig_id);
-        let (nonce, hidden) = grinding.search(&*self.set.trees(self.backend));
-        let (opening, _) = decommitment.open(&hidden).expect("grinding has found that they fit");
+        let grinding = Grinding::new(set, self.hashes(), &sig_id);
+        let (nonce, hidden) = grinding.search(&*set.trees(self.backend, &(0..set.tau)));
 
-        let (delta, alpha1) = (delta.to_vec(), alpha1.to_vec());
-        let mut signature =
-            Signature { sig_id, salt, nonce, opening, delta, alpha1 }.encode(self.set);
+        let head = Head { sig_id, salt, nonce };
+        let mut signature = head.encode(set);
+        for part in set.parts() {
+            let trees = trees.take().unwrap_or_else(|| self.commit(&part, &roots, &head.salt));
+            let hidden = Hidden::from(hidden[part.clone()].to_vec());
+            let (opening, _) = trees.open(&hidden).expect("grinding has found that they fit");
+            let [delta, alpha1] =
+                [&mut delta, &mut alpha1].map(|all| self.pieces(all, &part).to_vec());
+            Response { opening, delta, alpha1 }.encode(set, &mut signature);
+        }
         ct::declassify_slice(&mut signature, "this is the signature");
         signature
     }
 
     /// `signature` may have any length.
-    pub fn verify(&self, message: Message<'_>, signature: &[u8]) -> Result<(), Invalid> {
-        let (set, lanes) = (self.set, self.lanes());
-        let Signature { sig_id, salt, nonce, opening, delta, alpha1 } =
-            Signature::decode(set, signature).ok_or(Invalid)?;
+    pub fn verify(&self, message: Message<'_>, mut signature: &[u8]) -> Result<(), Invalid> {
+        let (set, len) = (self.set, self.set.problem.seed_len());
+        let Head { sig_id, salt, nonce } = Head::decode(set, &mut signature).ok_or(Invalid)?;
 
         // Any nonce is valid that passes, and whose leaves fit an opening.
         let hidden = Grinding::new(set, self.hashes(), &sig_id).check(nonce).ok_or(Invalid)?;
         expect_heap(WORKING_SET);
-        let leaves =
-            self.set.trees(self.backend).reconstruct(&salt, &hidden, &opening).or(Err(Invalid))?;
-        let (hashes, mut sums) = self.hash_and_sum(&salt, &*leaves);
-        let com1 = self.com1(hashes, &delta);
 
-        // vx = r Δ + Σ (r + ω_i) x̄_i and vu = Σ (r + ω_i) ū_i, which are x0 + r x and u0 + r u1.
-        let r: Vec<_> = hidden.iter().map(|&index| point(index)).collect();
-        for ((sums, &r), delta) in sums.iter_mut().zip(&r).zip(delta.chunks_exact(set.delta_len()))
-        {
-            sums.shift(r, delta);
+        let (mut committed, mut alpha1) = (self.nothing_committed(), vec![0; set.tau * len]);
+        for part in set.parts() {
+            let response = Response::decode(set, part.len(), &mut signature).ok_or(Invalid)?;
+            let (trees, of_part) = (set.trees(self.backend, &part), hidden[part.clone()].to_vec());
+            let leaves =
+                trees.reconstruct(&salt, &of_part.into(), &response.opening).or(Err(Invalid))?;
+            let (hashes, sums) = self.hash_and_sum(&part, &salt, &*leaves);
+            self.com1(&mut committed, &part, hashes, &response.delta);
+            self.pieces(&mut alpha1, &part).copy_from_slice(&response.alpha1);
+
+            // vx = r Δ + Σ (r + ω_i) x̄_i and vu = Σ (r + ω_i) ū_i, which are x0 + r x and
+            // u0 + r u1. The same step adds r alpha1 to vu.
+            let deltas = response.delta.chunks_exact(set.delta_len());
+            for ((e, mut sums), delta) in part.zip(sums).zip(deltas) {
+                let r = point(hidden[e]);
+                sums.shift(r, delta, self.piece(&mut alpha1, e));
+                self.weigh(&mut committed, e, &sums, r);
+            }
         }
-        let (vx_and_r, vu) = self.weighted(&sums, &r);
+        let Committed { com1, x_and_r: vx_and_r, u: mut alpha0 } = committed;
+
+        // alpha0 = vu + r alpha1 + Γ vz.
         let vz = self.evaluate(&vx_and_r);
+        self.add_gamma_times(&com1, &mut [(&mut alpha0, &vz)]);
 
-        // alpha0 = vu + Γ vz + r alpha1.
-        let (mut alpha0, r) = (vu, &vx_and_r[set.problem.n * LINE..]);
-        Factor::new(lanes, &vz).add_product(&mut alpha0, &self.gamma(&com1));
-        Factor::new(lanes, r).add_product(&mut alpha0, &lanes.spread(&alpha1));
-
-        let presig_id = self.presig_id(&com1, &lanes.gather(&alpha0), &alpha1);
+        let presig_id = self.presig_id(&com1, &alpha0, &alpha1);
         if self.sig_id(&presig_id, message) == sig_id { Ok(()) } else { Err(Invalid) }
     }
 }
 
-/// The steps that the signer and the verifier share, in their order.
+/// The steps of signing and verifying, in their order.
 impl Mqom<'_> {
+    fn nothing_committed(&self) -> Committed {
+        let Set { problem, tau, .. } = self.set;
+        Committed {
+            com1: vec![0; tau * 2 * problem.seed_len()],
+            x_and_r: Secret::zeroed(tau * problem.point_len()),
+            u: Secret::zeroed(tau * problem.seed_len()),
+        }
+    }
+
+    fn commit(&self, part: &Range<usize>, roots: &[u8], salt: &Salt) -> Box<dyn Decommitment> {
+        let trees = self.set.trees(self.backend, part);
+        trees.commit(Roots::new(roots), salt).expect("these are its roots")
+    }
+
     /// For each repetition e, a hash of `e ‖ salt ‖ its leaf commitments`, and the sums of its rows.
     ///
     /// The salt is hashed whole: nothing else binds the bytes that the keys replace.
-    fn hash_and_sum(&self, salt: &Salt, leaves: &dyn Leaves) -> (Vec<Sponge>, Vec<Sums>) {
-        let mut hashes = vec![self.hashes().start(Domain::Com1); self.set.tau];
-        for (hash, e) in hashes.iter_mut().zip(0..) {
-            hash.absorb(&[e]).absorb(salt.as_bytes());
+    fn hash_and_sum(
+        &self,
+        part: &Range<usize>,
+        salt: &Salt,
+        leaves: &dyn Leaves,
+    ) -> (Vec<Sponge>, Vec<Sums>) {
+        let mut hashes = vec![self.hashes().start(Domain::Com1); part.len()];
+        for (hash, e) in hashes.iter_mut().zip(part.clone()) {
+            hash.absorb(&[e as u8]).absorb(salt.as_bytes());
         }
-        let sums = Sums::of_leaves(self.set, self.backend, salt, leaves, &mut hashes);
+        let sums = Sums::of_leaves(self.set, self.backend, part, salt, leaves, &mut hashes);
         (hashes, sums)
     }
 
-    /// Each `com1_e`, whose hash ends with that repetition's `delta`.
-    fn com1(&self, mut hashes: Vec<Sponge>, delta: &[u8]) -> Vec<u8> {
-        let mut com1 = vec![0; self.set.tau * 2 * self.set.problem.seed_len()];
+    /// Each `com1_e` of `part`, whose hash ends with that repetition's `delta`.
+    fn com1(
+        &self,
+        out: &mut Committed,
+        part: &Range<usize>,
+        mut hashes: Vec<Sponge>,
+        delta: &[u8],
+    ) {
         absorb_each(&mut hashes, delta);
-        finish_each(&hashes, &mut com1);
-        com1
+        finish_each(&hashes, self.pieces(&mut out.com1, part));
     }
 
-    /// The lines of `Σ ω_i x̄_i` and then of `r`; and those of `Σ ω_i ū_i`.
-    fn weighted(&self, sums: &[Sums], r: &[u32]) -> (Secret, Secret) {
-        let (problem, kappa) = (self.set.problem, self.set.problem.k.size());
-        let (x_len, u_len) = ((problem.n + 1) * kappa, problem.seed_len());
-        let [mut x, mut u] = [x_len, u_len].map(|len| Secret::zeroed(sums.len() * len));
-        let outputs = x.chunks_exact_mut(x_len).zip(u.chunks_exact_mut(u_len));
-        for ((sums, r), (x, u)) in sums.iter().zip(r).zip(outputs) {
-            let (x, last) = x.split_at_mut(problem.n * kappa);
-            sums.weighted(x, u);
-            last.copy_from_slice(&r.to_le_bytes()[..kappa]);
-        }
-        (self.lanes().spread(&x), self.lanes().spread(&u))
+    /// The weighted sums of repetition `e`, and its `r`.
+    fn weigh(&self, out: &mut Committed, e: usize, sums: &Sums, r: u32) {
+        let (n, kappa) = (self.set.problem.n, self.set.problem.k.size());
+        let (x, last) = self.piece(&mut out.x_and_r, e).split_at_mut(n * kappa);
+        sums.weighted(x, self.piece(&mut out.u, e));
+        last.copy_from_slice(&r.to_le_bytes()[..kappa]);
     }
 
-    /// The lines of each `Q_i(v, r)`.
+    /// Each repetition's vector of all `Q_i(v, r)`.
     fn evaluate(&self, v_and_r: &[u8]) -> Secret {
         let (seed_eq, y) = self.pk.split_at(2 * self.set.problem.seed_len());
         let equations = Equations::new(self.set.problem, self.backend, seed_eq);
-        equations.evaluate(Threads::for_shape(self.set.shape()), self.lanes(), y, v_and_r)
+        equations.evaluate(Threads::for_shape(self.set.shape()), y, v_and_r)
     }
 
-    /// The lines of Γ, which has m columns and λ bits in each. Each repetition has its own.
-    fn gamma(&self, com1: &[u8]) -> Secret {
-        let (problem, len) = (self.set.problem, self.set.problem.seed_len());
-        let parts = [Part::pieces(com1, 2 * len)];
-        let gamma = self.hashes().xof_each(Domain::Gamma, &parts, self.set.tau, len * problem.m());
-        self.lanes().spread_matrices(&gamma, len / problem.k.size())
+    /// Adds `Γ z` to `alpha`, for each such pair. Γ has m columns and λ bits in each, and each
+    /// repetition has its own.
+    fn add_gamma_times(&self, com1: &[u8], pairs: &mut [(&mut [u8], &[u8])]) {
+        let problem = self.set.problem;
+        let (len, z_len) = (problem.seed_len(), problem.x_len());
+        for some in budget::parts(self.set.tau, GAMMAS) {
+            let seeds = [Part::pieces(&com1[some.start * 2 * len..], 2 * len)];
+            let gammas =
+                self.hashes().xof_each(Domain::Gamma, &seeds, some.len(), len * problem.m());
+            for (e, gamma) in some.zip(gammas.chunks_exact(len * problem.m())) {
+                for (alpha, z) in pairs.iter_mut() {
+                    let z = &z[e * z_len..][..z_len];
+                    problem.k.add_product(self.backend, self.piece(alpha, e), gamma, z);
+                }
+            }
+        }
     }
 
     fn presig_id(&self, com1: &[u8], alpha0: &[u8], alpha1: &[u8]) -> Vec<u8> {
@@ -204,7 +262,13 @@ impl Mqom<'_> {
         Hashes { backend: self.backend, seed_len: self.set.problem.seed_len() }
     }
 
-    fn lanes(&self) -> Lanes {
-        Lanes::new(self.backend, self.set.problem.k, self.set.tau)
+    /// What belongs to `part`, of a string that has a piece for each repetition.
+    fn pieces<'s>(&self, all: &'s mut [u8], part: &Range<usize>) -> &'s mut [u8] {
+        let len = all.len() / self.set.tau;
+        &mut all[part.start * len..part.end * len]
+    }
+
+    fn piece<'s>(&self, all: &'s mut [u8], e: usize) -> &'s mut [u8] {
+        self.pieces(all, &(e..e + 1))
     }
 }

@@ -12,7 +12,7 @@ use super::grinding::Grinding;
 use super::hashes::Hashes;
 use super::parameters::Set;
 use super::sign::Mqom;
-use super::signature::Signature;
+use super::signature::{Head, Response};
 use super::{L1Gf2ShorterCt, L1Gf16FastCt, L1Gf16FastOt, L1Gf16ShortOt, ROWS};
 use crate::algorithm::{Algorithm, Invalid};
 
@@ -101,13 +101,22 @@ fn the_last_nonces_overflow_nothing() {
 fn leaves_that_need_one_more_node_are_refused() {
     let (set, pk) = (FAST[1], pk(FAST[1]));
     let roomy = Set { t_open: set.t_open.map(|t_open| t_open + 1), ..set };
-    let decoded = |set, coin| Signature::decode(set, &sign(set, &pk, coin)).unwrap();
-    let coin = (0..64).find(|&coin| decoded(roomy, coin).nonce != decoded(set, coin).nonce);
-    let mut signature = decoded(roomy, coin.unwrap());
-    assert_eq!(verify(roomy, &pk, &signature.encode(roomy)), Ok(()));
-    assert!(grinding(set, &signature.sig_id).check(signature.nonce).is_some());
-    signature.opening.nodes.truncate(signature.opening.nodes.len() - 16);
-    assert_eq!(verify(set, &pk, &signature.encode(set)), Err(Invalid));
+    let decoded = |set: Set, coin| {
+        let signature = sign(set, &pk, coin);
+        let bytes = &mut &signature[..];
+        (Head::decode(set, bytes).unwrap(), Response::decode(set, set.tau, bytes).unwrap())
+    };
+    let coin = (0..64).find(|&coin| decoded(roomy, coin).0.nonce != decoded(set, coin).0.nonce);
+    let (head, response) = decoded(roomy, coin.unwrap());
+    // The narrower set's encoding leaves out the last node.
+    let encoded = |set| {
+        let mut signature = head.encode(set);
+        response.encode(set, &mut signature);
+        signature
+    };
+    assert_eq!(verify(roomy, &pk, &encoded(roomy)), Ok(()));
+    assert!(grinding(set, &head.sig_id).check(head.nonce).is_some());
+    assert_eq!(verify(set, &pk, &encoded(set)), Err(Invalid));
 }
 
 #[test]

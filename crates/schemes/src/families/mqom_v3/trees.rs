@@ -6,6 +6,7 @@
 //! level, and so needs a key for each node.
 
 use alloc::{boxed::Box, vec::Vec};
+use core::ops::Range;
 
 use mpcith_commit::parts::{
     Expansion, Forest, Interleaved, Layout, LeafRule, Place, Rules, TreePerVector, nodes_needed,
@@ -19,19 +20,21 @@ use mpcith_field::{Backend, Secret};
 
 use super::cipher::{FixedKeys, Keys, Purpose};
 
-/// A tree for each repetition, whose leaves add up to δ. The roots are `mseed ‖ δ`.
+/// A tree for each repetition from `first` on, whose leaves add up to δ. The roots are `mseed ‖ δ`.
 #[derive(Clone, Copy)]
 pub(crate) struct Correlated {
     pub backend: Backend,
     pub shape: Shape,
+    pub first: usize,
 }
 
 impl Correlated {
     fn forest(&self, salt: &Salt, delta: Secret) -> Forest {
-        let Self { backend, shape } = *self;
+        let Self { backend, shape, first } = *self;
+        let part = first..first + shape.vectors();
         let keys = Keys::new(backend, shape.seed_len(), salt, true);
-        let levels = keys.expand(Purpose::Split, shape.vectors(), shape.depth(0));
-        forest(BottomUp(TreePerVector(shape)), KeyPerLevel { levels, delta }, &keys)
+        let levels = keys.expand(Purpose::Split, &part, shape.depth(0));
+        forest(BottomUp(TreePerVector(shape)), KeyPerLevel { levels, delta }, &keys, &part)
     }
 }
 
@@ -139,7 +142,7 @@ impl OneTree {
 
     fn forest(&self, salt: &Salt) -> Forest {
         let keys = || Keys::new(self.backend, self.shape.seed_len(), salt, false);
-        forest(self.layout(), KeyPerNode(keys()), &keys())
+        forest(self.layout(), KeyPerNode(keys()), &keys(), &(0..self.shape.vectors()))
     }
 }
 
@@ -266,9 +269,10 @@ fn forest(
     layout: impl Layout + 'static,
     expansion: impl Expansion + 'static,
     keys: &Keys,
+    part: &Range<usize>,
 ) -> Forest {
     let (shape, halves) = (layout.shape(), [Purpose::FirstCommitment, Purpose::SecondCommitment]);
-    let leaf = TwoKeys(halves.map(|purpose| keys.expand(purpose, shape.vectors(), 1)));
+    let leaf = TwoKeys(halves.map(|purpose| keys.expand(purpose, part, 1)));
     Forest {
         layout: Box::new(layout),
         rules: Rules { expansion: Box::new(expansion), leaf: Box::new(leaf) },
