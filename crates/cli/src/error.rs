@@ -33,6 +33,10 @@ impl Error {
     pub fn io(verb: &str, path: &Path, error: &io::Error) -> Self {
         let cause = match error.kind() {
             ErrorKind::NotFound => "no such file or directory; check the path",
+            // There, a pattern that matches nothing is not even a name.
+            ErrorKind::InvalidFilename if cfg!(windows) => {
+                "no such file; check the path or pattern"
+            }
             ErrorKind::IsADirectory => "it is a directory; name a file",
             ErrorKind::PermissionDenied => "permission denied; check its owner and mode",
             ErrorKind::StorageFull | ErrorKind::QuotaExceeded => {
@@ -108,6 +112,7 @@ impl From<mpcith::Error> for Error {
             }
             Unsupported(what) if what.contains('@') => "correct the line",
             OutOfMemory => "our keys take 128 MiB, so free some or raise the limit",
+            Fault => "this machine computes wrongly, so check its memory or sign on another",
             NewerVersion => "upgrade mpcith-sign",
             UnknownScheme(_) => "if a newer version of mpcith made it, upgrade mpcith-sign",
             WrongPassphrase => "try again, or restore the key from a backup",

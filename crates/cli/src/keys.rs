@@ -55,7 +55,14 @@ pub fn unlock(text: &str, path: &Path, source: Source<'_>, cx: &Context) -> Resu
         }
         plain => plain,
     };
-    Ok(key.map_err(blame)?.with_backend(cx.backend))
+    Ok(ready_to_sign(key.map_err(blame)?, cx))
+}
+
+/// Every command signs with such a key, so none writes a signature that does not verify.
+pub fn ready_to_sign(key: AnySigningKey, cx: &Context) -> AnySigningKey {
+    #[cfg(test)]
+    let key = crate::fault_tests::plant(key);
+    key.with_backend(cx.backend).with_self_check()
 }
 
 /// The text of a key file of any kind.

@@ -11,6 +11,8 @@ mod destination;
 mod diagnosis;
 mod digest;
 mod error;
+#[cfg(test)]
+mod fault_tests;
 mod files;
 mod git;
 mod inspect;
@@ -141,7 +143,7 @@ fn run(command: Command, cx: &Context) -> Result<()> {
 
 fn start() -> Result<ExitCode> {
     if git::is_caller() {
-        return git::run();
+        return git::run(std::env::args_os());
     }
     let cli = arguments::parse()?;
     run(cli.command, &Context { backend: cli.backend, out: Output::new(cli.quiet) })?;

@@ -8,7 +8,7 @@ use mpcith::signature::{Keypair, RandomizedSigner, Verifier};
 
 use crate::destination::{self, Content, Destination, Rules};
 use crate::error::{Error, Result};
-use crate::{Context, files, names::SchemeParser, secrets};
+use crate::{Context, files, keys, names::SchemeParser, secrets};
 
 #[derive(clap::Args)]
 pub struct SchemeArg {
@@ -91,9 +91,9 @@ pub fn run(command: &Command, cx: &Context) -> Result<()> {
             let output =
                 Destination::named(sig, Rules { content, force: *force, others: &[sk, msg] })?;
             let key = read_key(sk, |bytes| scheme.signing_key_from_bytes(bytes))?;
+            let key = keys::ready_to_sign(key, cx);
             let signature = key.try_sign_with_rng(&mut SysRng, &read_message(msg)?);
-            let signature = signature.map_err(|_| mpcith::Error::Rng)?;
-            output.write(signature.as_bytes())
+            output.write(signature.map_err(|error| mpcith::Error::behind(&error))?.as_bytes())
         }
         Command::Verify { pk, msg, sig, .. } => {
             let key = read_key(pk, |bytes| scheme.verifying_key_from_bytes(bytes))?;

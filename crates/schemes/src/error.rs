@@ -94,6 +94,9 @@ pub enum Error {
         /// How many did.
         found: usize,
     },
+    /// A key [with a self-check](crate::SigningKey::with_self_check) made a signature that does not
+    /// verify, and withheld it.
+    Fault,
 }
 
 /// The things that have a text form.
@@ -165,6 +168,7 @@ impl fmt::Display for Error {
             Self::TooFewSigners { required, found } => {
                 return write!(f, "too few trusted signers: {found} of the {required} required");
             }
+            Self::Fault => "the new signature does not verify, so it was withheld",
         };
         f.write_str(text)
     }
@@ -179,6 +183,13 @@ impl From<Error> for signature::Error {
 }
 
 impl Error {
+    /// The cause inside an error that one of our keys gave through the [`signature`] traits.
+    #[doc(hidden)]
+    pub fn behind(error: &signature::Error) -> Self {
+        let cause = core::error::Error::source(error).and_then(|cause| cause.downcast_ref());
+        cause.cloned().unwrap_or(Self::InvalidSignature)
+    }
+
     pub(crate) fn check_length(expected: usize, bytes: &[u8]) -> Result<(), Self> {
         let found = bytes.len();
         if found == expected { Ok(()) } else { Err(Self::Length { expected, found }) }

@@ -1,13 +1,13 @@
 //! Known answers in the format of NIST's `PQCgenKAT_sign`, and what else the tests need.
 
-use alloc::{format, string::String, vec};
+use alloc::{boxed::Box, format, string::String, sync::Arc, vec, vec::Vec};
 
 use aes::Aes256;
 use aes::cipher::{BlockCipherEncrypt, KeyInit};
 use hex::encode_upper as hex;
 
-use crate::algorithm::SignedMessage;
-use crate::{Scheme, hazmat};
+use crate::algorithm::{Coins, Message, Prepared, PublicKey, SecretKey, SignedMessage};
+use crate::{AnySigningKey, Backend, Scheme, hazmat};
 
 /// NIST's generator for known answers: CTR_DRBG of SP 800-90A with AES-256 and no derivation
 /// function.
@@ -101,4 +101,46 @@ pub fn leaves(scheme: Scheme) -> usize {
         return set.tau << set.depth;
     }
     unreachable!("every set belongs to an engine")
+}
+
+/// The same key with a planted fault: one bit flips in each signature that it computes.
+pub fn with_fault(mut key: AnySigningKey) -> AnySigningKey {
+    key.secret = Arc::new(Faulty(key.secret));
+    key
+}
+
+struct Faulty<T>(T);
+
+fn flip_a_bit(mut signature: Vec<u8>) -> Vec<u8> {
+    let middle = signature.len() / 2;
+    signature[middle] ^= 1;
+    signature
+}
+
+impl SecretKey for Faulty<Arc<dyn SecretKey>> {
+    fn bytes(&self) -> &[u8] {
+        self.0.bytes()
+    }
+
+    fn public(&self) -> Arc<dyn PublicKey> {
+        self.0.public()
+    }
+
+    fn sign(&self, backend: Backend, message: Message<'_>, coins: Coins<'_>) -> Vec<u8> {
+        flip_a_bit(self.0.sign(backend, message, coins))
+    }
+
+    fn precompute(
+        self: Arc<Self>,
+        backend: Backend,
+        coins: Coins<'_>,
+    ) -> Option<Box<dyn Prepared>> {
+        Some(Box::new(Faulty(self.0.clone().precompute(backend, coins)?)))
+    }
+}
+
+impl Prepared for Faulty<Box<dyn Prepared>> {
+    fn finish(self: Box<Self>, message: Message<'_>) -> Vec<u8> {
+        flip_a_bit(self.0.finish(message))
+    }
 }

@@ -31,6 +31,7 @@
 //! | choose the scheme at run time | [`Scheme`], [`AnySigningKey`], [`AnyVerifyingKey`] |
 //! | do most of the work before the message comes | [`Precompute`] |
 //! | prove live that one holds a key | the module `identification` |
+//! | withhold a signature that a hardware fault has spoiled | [`SigningKey::with_self_check`] |
 //! | check many signatures | [`verify_batch`] |
 //! | check what `mpcith-sign` signed | the module `file` |
 //! | prove a statement of your own | the module `proof` |

@@ -1,16 +1,15 @@
 //! Signing in two steps: most of the work before the message is known.
 
 use alloc::boxed::Box;
-use core::{fmt, marker::PhantomData};
+use core::fmt;
 
 use signature::rand_core::{CryptoRng, TryCryptoRng};
 use zeroize::ZeroizeOnDrop;
 
-use crate::algorithm::Prepared;
+use crate::algorithm::{Message, Prepared};
 use crate::stack::wiped_after;
 use crate::{
-    AnyScheme, AnySigningKey, Error, Precomputable, Scheme, SchemeChoice, Signature, SigningKey,
-    coins,
+    AnyScheme, AnySigningKey, Error, Precomputable, SchemeChoice, Signature, SigningKey, coins,
 };
 
 /// Keys that can do most of the work of a signature before they have its message.
@@ -62,7 +61,7 @@ impl<P: Precomputable> Precompute<P> for SigningKey<P> {
 
 impl AnySigningKey {
     /// [`Precompute::try_precompute`], whose warnings hold here too. It also fails for a scheme
-    /// that [cannot precompute](Scheme::can_precompute).
+    /// that [cannot precompute](crate::Scheme::can_precompute).
     pub fn try_precompute<R: TryCryptoRng + ?Sized>(
         &self,
         rng: &mut R,
@@ -84,9 +83,8 @@ impl AnySigningKey {
 /// ```
 #[must_use]
 pub struct Precomputed<P> {
-    scheme: Scheme,
+    key: SigningKey<P>,
     prepared: Box<dyn Prepared>,
-    set: PhantomData<P>,
 }
 
 impl<P: SchemeChoice> Precomputed<P> {
@@ -96,7 +94,7 @@ impl<P: SchemeChoice> Precomputed<P> {
             let mut coins = coins::for_precomputation(scheme, key.secret.bytes(), entropy);
             key.secret.clone().precompute(scheme.backend(), &mut |out| coins.read(out))
         });
-        Ok(Self { scheme, prepared: prepared.ok_or(Error::CannotPrecompute)?, set: PhantomData })
+        Ok(Self { key: key.clone(), prepared: prepared.ok_or(Error::CannotPrecompute)? })
     }
 
     /// Signs the bare message.
@@ -106,12 +104,16 @@ impl<P: SchemeChoice> Precomputed<P> {
 
     /// Signs the concatenation of the parts.
     pub fn multipart_sign(self, message: &[&[u8]]) -> Signature<P> {
-        Signature::new(self.scheme, wiped_after(|| self.prepared.finish(message)))
+        self.finish(message).expect("the key's self-check found a fault")
     }
 
     /// Signs under a context, as [`SigningKey::sign_with_context`] does.
     pub fn sign_with_context(self, message: &[u8], context: &[u8]) -> Result<Signature<P>, Error> {
-        coins::with_context(context, message, |framed| self.multipart_sign(framed))
+        coins::with_context(context, message, |framed| self.finish(framed))?
+    }
+
+    fn finish(self, message: Message<'_>) -> Result<Signature<P>, Error> {
+        wiped_after(|| self.key.release(message, self.prepared.finish(message)))
     }
 }
 
@@ -119,6 +121,8 @@ impl<P> ZeroizeOnDrop for Precomputed<P> {}
 
 impl<P> fmt::Debug for Precomputed<P> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Precomputed").field("scheme", &self.scheme).finish_non_exhaustive()
+        f.debug_struct("Precomputed")
+            .field("scheme", &self.key.public.scheme)
+            .finish_non_exhaustive()
     }
 }

@@ -5,7 +5,7 @@ use core::fmt;
 
 use signature::rand_core::{CryptoRng, TryCryptoRng};
 use signature::{KeypairRef, MultipartSigner, RandomizedMultipartSigner, RandomizedSigner, Signer};
-use zeroize::{ZeroizeOnDrop, Zeroizing};
+use zeroize::{Zeroize, ZeroizeOnDrop, Zeroizing};
 
 use crate::algorithm::{Coins, Message, SecretKey};
 use crate::stack::wiped_after;
@@ -40,6 +40,7 @@ use crate::{
 pub struct SigningKey<P> {
     pub(crate) secret: Arc<dyn SecretKey>,
     pub(crate) public: VerifyingKey<P>,
+    checks_itself: bool,
 }
 
 /// A secret key of any scheme. It comes from a [`Scheme`], from PEM, or from a typed key.
@@ -115,7 +116,28 @@ impl<P: SchemeChoice> SigningKey<P> {
     /// ```
     #[must_use]
     pub fn with_backend(self, backend: Backend) -> Self {
-        Self { secret: self.secret, public: self.public.with_backend(backend) }
+        Self { public: self.public.with_backend(backend), ..self }
+    }
+
+    /// The same key, which now verifies each signature before it returns it. That about doubles the
+    /// time of signing. Clones keep the setting, and key files do not store it.
+    ///
+    /// A signature that bad memory or a glitch has spoiled can reveal the secret key. This key wipes
+    /// such a signature and gives [`Error::Fault`]; the methods that return no `Result` panic, those
+    /// of its [`Precomputed`](crate::Precomputed) values too. [`hazmat`](crate::hazmat) never checks.
+    ///
+    /// The check does not stop a fault that leaves the signature valid, such as one that makes the
+    /// coins repeat, nor a second fault that skips the check.
+    ///
+    /// ```
+    /// # use mpcith::{SigningKey, faest_v2::Faest128f, signature::RandomizedSigner};
+    /// let key = SigningKey::<Faest128f>::try_generate(&mut getrandom::SysRng)?.with_self_check();
+    /// let signature = key.try_sign_with_rng(&mut getrandom::SysRng, b"message")?;
+    /// # Ok::<(), mpcith::signature::Error>(())
+    /// ```
+    #[must_use]
+    pub fn with_self_check(self) -> Self {
+        Self { checks_itself: true, ..self }
     }
 
     /// Signs deterministically under a context of at most 255 bytes, framed as in FIPS 204.
@@ -130,7 +152,7 @@ impl<P: SchemeChoice> SigningKey<P> {
     /// # Ok::<(), mpcith::Error>(())
     /// ```
     pub fn sign_with_context(&self, message: &[u8], context: &[u8]) -> Result<Signature<P>, Error> {
-        coins::as_signed_under(self.scheme(), context, message, |m| self.sign_hedged(m, &[]))
+        coins::as_signed_under(self.scheme(), context, message, |m| self.sign_hedged(m, &[]))?
     }
 
     /// The hedged form of [`Self::sign_with_context`].
@@ -141,7 +163,7 @@ impl<P: SchemeChoice> SigningKey<P> {
         context: &[u8],
     ) -> Result<Signature<P>, Error> {
         let entropy = coins::entropy(rng)?;
-        coins::as_signed_under(self.scheme(), context, message, |m| self.sign_hedged(m, &entropy))
+        coins::as_signed_under(self.scheme(), context, message, |m| self.sign_hedged(m, &entropy))?
     }
 
     pub(crate) fn generate_in<R: TryCryptoRng + ?Sized>(
@@ -171,15 +193,30 @@ impl<P: SchemeChoice> SigningKey<P> {
     }
 
     fn new(scheme: Scheme, secret: Arc<dyn SecretKey>) -> Self {
-        Self { public: VerifyingKey::new(scheme, secret.public()), secret }
+        Self { public: VerifyingKey::new(scheme, secret.public()), secret, checks_itself: false }
     }
 
-    fn sign_hedged(&self, message: Message<'_>, entropy: &[u8]) -> Signature<P> {
+    fn sign_hedged(&self, message: Message<'_>, entropy: &[u8]) -> Result<Signature<P>, Error> {
         wiped_after(|| {
             let mut coins =
                 coins::for_signing(self.scheme(), self.secret.bytes(), message, entropy);
-            self.sign_with_coins(message, &mut |out| coins.read(out))
+            let (backend, coins) = (self.scheme().backend(), &mut |out: &mut [u8]| coins.read(out));
+            self.release(message, self.secret.sign(backend, message, coins))
         })
+    }
+
+    /// Lets a new signature out, after the check of [`Self::with_self_check`].
+    pub(crate) fn release(
+        &self,
+        message: Message<'_>,
+        mut bytes: Vec<u8>,
+    ) -> Result<Signature<P>, Error> {
+        let backend = self.scheme().backend();
+        if self.checks_itself && self.public.key.verify(backend, message, &bytes).is_err() {
+            bytes.zeroize();
+            return Err(Error::Fault);
+        }
+        Ok(Signature::new(self.scheme(), bytes))
     }
 
     pub(crate) fn sign_with_coins(&self, message: Message<'_>, coins: Coins<'_>) -> Signature<P> {
@@ -187,7 +224,8 @@ impl<P: SchemeChoice> SigningKey<P> {
     }
 
     pub(crate) fn retype<Q: SchemeChoice>(self) -> SigningKey<Q> {
-        SigningKey { secret: self.secret, public: self.public.retype() }
+        let Self { secret, public, checks_itself } = self;
+        SigningKey { secret, public: public.retype(), checks_itself }
     }
 }
 
@@ -199,7 +237,7 @@ impl<P: SchemeChoice> Signer<Signature<P>> for SigningKey<P> {
 
 impl<P: SchemeChoice> MultipartSigner<Signature<P>> for SigningKey<P> {
     fn try_multipart_sign(&self, message: &[&[u8]]) -> signature::Result<Signature<P>> {
-        Ok(coins::as_signed(self.scheme(), message, |m| self.sign_hedged(m, &[])))
+        Ok(coins::as_signed(self.scheme(), message, |m| self.sign_hedged(m, &[]))?)
     }
 }
 
@@ -220,7 +258,7 @@ impl<P: SchemeChoice> RandomizedMultipartSigner<Signature<P>> for SigningKey<P> 
         message: &[&[u8]],
     ) -> signature::Result<Signature<P>> {
         let entropy = coins::entropy(rng)?;
-        Ok(coins::as_signed(self.scheme(), message, |m| self.sign_hedged(m, &entropy)))
+        Ok(coins::as_signed(self.scheme(), message, |m| self.sign_hedged(m, &entropy))?)
     }
 }
 
@@ -236,7 +274,7 @@ impl<P> AsRef<VerifyingKey<P>> for SigningKey<P> {
 
 impl<P> Clone for SigningKey<P> {
     fn clone(&self) -> Self {
-        Self { secret: self.secret.clone(), public: self.public.clone() }
+        Self { secret: self.secret.clone(), public: self.public.clone(), ..*self }
     }
 }
 

@@ -27,7 +27,7 @@ use crate::{AnyScheme, Backend, Error, ParameterSet, Scheme, SchemeChoice, Signa
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub struct VerifyingKey<P> {
-    scheme: Scheme,
+    pub(crate) scheme: Scheme,
     pub(crate) key: Arc<dyn PublicKey>,
     set: PhantomData<P>,
 }

@@ -1,7 +1,7 @@
 //! Every way of signing gives a signature that verifies, and the same one where it should.
 
 use mpcith::signature::{MultipartSigner, MultipartVerifier, RandomizedSigner, Signer, Verifier};
-use mpcith::{Backend, Error, Scheme, hazmat};
+use mpcith::{Backend, Error, Scheme, hazmat, kat};
 use mpcith_tests::sets::{self, Cost};
 use mpcith_tests::{model, rng};
 
@@ -13,6 +13,7 @@ mpcith_tests::over_sets! {
     coins_are_derived_as_documented: sets::up_to(Cost::Lowest), long: sets::all();
     contexts_are_framed_as_in_fips_204: sets::up_to(Cost::Lowest), long: sets::all();
     precomputed_signatures_verify: sets::up_to(Cost::Low), long: sets::all();
+    a_self_check_withholds_faulty_signatures: sets::up_to(Cost::Lowest), long: sets::all();
     backends_agree: sets::up_to(Cost::Low), long: sets::all();
     batches_give_each_verdict: sets::up_to(Cost::Lowest), long: sets::all();
 }
@@ -89,6 +90,28 @@ fn precomputed_signatures_verify(scheme: Scheme) {
     public.verify(MESSAGE, &bare.unwrap().sign(MESSAGE)).unwrap();
     let signature = framed.unwrap().sign_with_context(MESSAGE, b"mail").unwrap();
     public.verify_with_context(MESSAGE, b"mail", &signature).unwrap();
+}
+
+fn a_self_check_withholds_faulty_signatures(scheme: Scheme) {
+    let (key, public) = keys(scheme);
+    let rng = &mut rng::seeded(scheme);
+    let sound = key.clone().with_self_check();
+    assert_eq!(sound.sign(MESSAGE), key.sign(MESSAGE));
+    assert_eq!(sound.sign_with_context(MESSAGE, b"mail"), key.sign_with_context(MESSAGE, b"mail"));
+
+    let faulty = kat::with_fault(key);
+    assert!(public.verify(MESSAGE, &faulty.sign(MESSAGE)).is_err());
+    let faulty = faulty.with_self_check().with_backend(scheme.backend()).clone();
+    for result in [faulty.try_sign(MESSAGE), faulty.try_sign_with_rng(rng, MESSAGE)] {
+        assert_eq!(Error::behind(&result.unwrap_err()), Error::Fault);
+    }
+    assert_eq!(faulty.sign_with_context(MESSAGE, b"mail"), Err(Error::Fault));
+    assert_eq!(faulty.sign_with_rng_and_context(rng, MESSAGE, b"mail"), Err(Error::Fault));
+    if scheme.can_precompute() {
+        public.verify(MESSAGE, &sound.try_precompute(rng).unwrap().sign(MESSAGE)).unwrap();
+        let ready = faulty.try_precompute(rng).unwrap();
+        assert_eq!(ready.sign_with_context(MESSAGE, b"mail"), Err(Error::Fault));
+    }
 }
 
 /// Keys also move between back ends: each signs with a key that the one before it made.

@@ -72,10 +72,10 @@ pub fn is_caller() -> bool {
     std::env::args_os().nth(1).is_some_and(|first| first.as_encoded_bytes().starts_with(b"-Y"))
 }
 
-pub fn run() -> Result<ExitCode> {
+pub fn run(words: impl IntoIterator<Item = OsString>) -> Result<ExitCode> {
     arguments::refuse_secret_keys()?;
     // The parser's own message could repeat a secret, and "usage:" makes git blame OpenSSH.
-    let args = Args::try_parse().map_err(|_| {
+    let args = Args::try_parse_from(words).map_err(|_| {
         Error::new(
             "-Y takes sign, find-principals, verify or check-novalidate, \
              with the options that git gives to ssh-keygen",

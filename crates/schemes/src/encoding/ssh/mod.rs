@@ -138,7 +138,8 @@ pub fn sign<R: TryCryptoRng + ?Sized>(
     message: impl Read,
 ) -> io::Result<String> {
     let data = signed_data(namespace, HashAlg::Sha512, message)?;
-    let signature = key.try_sign_with_rng(rng, &data).map_err(|_| io::Error::other(Error::Rng))?;
+    let signature = key.try_sign_with_rng(rng, &data);
+    let signature = signature.map_err(|error| io::Error::other(Error::behind(&error)))?;
     armoured(key.as_ref(), namespace, HashAlg::Sha512, signature.as_bytes())
         .ok_or_else(|| io::Error::other("the namespace is too long"))
 }
