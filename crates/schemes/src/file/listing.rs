@@ -54,9 +54,10 @@ pub struct Listing(BTreeMap<TreePath, Content>);
 
 impl Listing {
     /// The most files and links that a listing has.
-    pub const ENTRY_LIMIT: usize = 2_000_000;
+    pub(super) const ENTRY_LIMIT: usize = 2_000_000;
 
     /// The most bytes that its text has.
+    #[doc(hidden)]
     pub const TEXT_LIMIT: usize = 1 << 30;
 
     /// Refuses a path that comes twice or lies below another, and a link that leaves the tree.

@@ -113,6 +113,7 @@ impl Signatures {
     /// What each signature vouches for or why it does not, in the order of [`Self::iter`]. Unlike
     /// [`Self::verify`], this compares no names and may give one key twice.
     #[cfg(feature = "pkcs8")]
+    #[doc(hidden)]
     pub fn verdicts<'a>(
         &'a self,
         trusted: &KeyList,
