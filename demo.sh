@@ -3,13 +3,15 @@
 set -euo pipefail
 cd "$(dirname "$0")"
 
-cargo build --release --locked -p mpcith-cli
+# Only what the demo uses, in the profile of the tests. `cargo install` gives the whole tool.
+options=(--locked -p mpcith-cli --no-default-features --features mpcith/faest-v2)
+cargo build "${options[@]}"
 folder=$(mktemp -d)
 trap 'rm -rf "$folder"' EXIT
 
 run() {
     echo "\$ mpcith-sign ${*//"$folder/"/}"
-    cargo run --quiet --release --locked -p mpcith-cli -- "$@"
+    cargo run --quiet "${options[@]}" -- "$@"
 }
 
 cp README.md "$folder"
