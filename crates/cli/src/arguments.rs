@@ -32,7 +32,8 @@ pub fn refuse_secret_keys() -> Result<()> {
 
 pub fn parse() -> Result<Cli> {
     refuse_secret_keys()?;
-    Cli::try_parse().map_err(|error| {
+    // Windows' shells leave patterns such as `dist\*` to the program. Elsewhere this changes nothing.
+    Cli::try_parse_from(wild::args_os()).map_err(|error| {
         if !error.use_stderr()
             || error.kind() == ErrorKind::DisplayHelpOnMissingArgumentOrSubcommand
         {
