@@ -1,4 +1,4 @@
-//! A new signature scheme on VOLE-in-the-Head, in the five steps of `docs/build-your-own-scheme.md`.
+//! A new signature scheme on VOLE-in-the-Head, in the five steps of `docs/extending.md`.
 //! Its function was made up for the purpose, and **nobody has analysed it**.
 //!
 //! Run it with `cargo run --release -p mpcith-outside --example vole_signature`.

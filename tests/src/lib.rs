@@ -11,3 +11,8 @@ pub mod vectors;
 #[cfg(all(doctest, feature = "faest-v2"))]
 #[doc = include_str!("../../README.md")]
 struct Readme;
+
+/// The programs of the library's guide.
+#[cfg(all(doctest, feature = "faest-v2"))]
+#[doc = include_str!("../../docs/library.md")]
+struct Guide;

@@ -183,7 +183,8 @@ fn host_names_and_ipv6_serve_as_addresses() {
 
 #[test]
 fn systemd_accepts_the_unit_in_the_guide() {
-    let guide = fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs/threshold.md"));
+    let guide =
+        fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs/reference/cluster.md"));
     let (guide, directory) = (guide.unwrap(), tempfile::tempdir().unwrap());
     let unit = guide.split("```").find_map(|block| block.strip_prefix("ini\n")).unwrap();
     let path = directory.path().join("mpcith.service");

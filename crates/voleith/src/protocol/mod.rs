@@ -1,5 +1,5 @@
 //! Version 1 of this crate's own proofs: the steps in order, under hashes that belong to no scheme.
-//! `docs/reference/layers.md` gives the format byte for byte.
+//! `docs/reference/proof-formats.md` gives the format byte for byte.
 
 mod committed;
 mod slices;

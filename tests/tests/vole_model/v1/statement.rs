@@ -1,5 +1,5 @@
 //! The witness and the constraints on committed bits: FAEST v1.1, sections 6 and 7, and the proof
-//! of degree 7 that `docs/reference/schemes.md` describes.
+//! of degree 7 that `docs/reference/faest-variants.md` describes.
 
 use std::array::from_fn;
 
