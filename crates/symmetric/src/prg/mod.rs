@@ -201,7 +201,8 @@ impl Prg {
         }
     }
 
-    /// Hands the outputs of `seeds` to `sink` as they leave the cipher, in whole blocks.
+    /// Hands the outputs of `seeds` to `sink` as they leave the cipher. It may get more than the
+    /// output, up to the next multiple of [`ROW_ALIGN`](mpcith_field::fold::ROW_ALIGN) bytes.
     ///
     /// # Panics
     /// Unless the seeds are whole sets, and the cipher's blocks are not cut.
@@ -324,7 +325,7 @@ impl Prg {
             batch.inputs_of(key, self.block_cipher.state_len(), blocks);
             cipher.encrypt(blocks);
             if key % 4 == 3 {
-                feed_set(sink, key / 4, 0, &four);
+                feed_set(sink, key / 4, 0..self.len.div_ceil(16), &four);
             }
         });
     }
@@ -341,16 +342,15 @@ fn feed<const L: usize>(
     let staged = &mut staged[..keys.len() * L];
     blocks.store(L, staged, L);
     for (set, four) in (keys.start / 4..).zip(staged.chunks_exact(4 * L)) {
-        feed_set(sink, set, n * L / 16, four);
+        feed_set(sink, set, n * L / 16..(n + 1) * L / 16, four);
     }
 }
 
-/// Gives a sink the pieces from `first` on of a set, whose keys each have a quarter of `four`.
+/// Gives a sink these pieces of a set. Each key has them at the start of its quarter of `four`.
 #[inline(always)]
-fn feed_set(sink: &mut impl Sink, set: usize, first: usize, four: &[u8]) {
-    let len = four.len() / 4;
-    for p in 0..len / 16 {
-        let piece = |k| u128::from_le_bytes(*array(four, k * len + 16 * p));
-        sink.take(Portable, set, first + p, &[[piece(0), piece(1), piece(2), piece(3)]]);
+fn feed_set(sink: &mut impl Sink, set: usize, pieces: Range<usize>, four: &[u8]) {
+    for (p, number) in pieces.enumerate() {
+        let piece = |k| u128::from_le_bytes(*array(four, k * (four.len() / 4) + 16 * p));
+        sink.take(Portable, set, number, &[[piece(0), piece(1), piece(2), piece(3)]]);
     }
 }

@@ -4,6 +4,7 @@ use std::sync::LazyLock;
 
 use mpcith_field::Backend;
 use mpcith_field::backend::{Blocks, Isa};
+use mpcith_field::fold::ROW_ALIGN;
 use mpcith_symmetric::ccr::{FeedForward, children_under_each};
 use mpcith_symmetric::prg::{LittleEndianStream, Prg, Sink};
 use mpcith_symmetric::rijndael::BlockCipher::{self, Aes, Rijndael256, Rijndael256Cut};
@@ -212,13 +213,15 @@ impl Sink for Collector {
 #[test]
 fn a_sink_gets_each_piece_once() {
     for (cipher, key_len) in ciphers_and_key_lens().filter(|&(c, _)| c != Rijndael256Cut) {
-        let (keys, len) = (bytes(1, 80 * key_len), 3 * cipher.block_len());
+        // The output ends within a wide block.
+        let (keys, len) = (bytes(1, 80 * key_len), 80_usize);
         let expected: Vec<_> =
             keys.chunks(key_len).map(|k| stream(cipher, k, &[9], 3, len)).collect();
         for backend in Backend::code_paths() {
-            let mut sink = Collector(vec![vec![0; len]; 80]);
+            let mut sink = Collector(vec![vec![0; len.next_multiple_of(ROW_ALIGN)]; 80]);
             let prg = Prg::little_endian(backend, cipher, key_len, &[9], len).with_tweak(3);
             prg.expand_into(&keys, &mut sink);
+            sink.0.iter_mut().for_each(|row| row.truncate(len));
             assert_eq!(sink.0, expected, "{backend:?}, {cipher:?}, keys of {key_len}");
         }
     }
