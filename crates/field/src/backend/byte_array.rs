@@ -1,6 +1,8 @@
 //! Types whose slices a kernel can take as bytes, without a copy.
 
 /// Declares a public type that wraps `[u8; $len]`, with private views of its slices.
+///
+/// The views are sound for any arguments, since the macro itself declares the layout.
 macro_rules! byte_array {
     ($(#[$doc:meta])* $name:ident, $len:literal) => {
         $(#[$doc])*

@@ -8,6 +8,10 @@
 ///
 /// Each copy is a function declared inside the caller and named after its token. So a profile
 /// shows a kernel under a name such as `mpcith_field::bits::transpose::avx2`.
+///
+/// The two forms above are safe, and `body` stays outside their `unsafe` block. The rules that
+/// start with `@` are for this macro alone: `@kernel NAME` is sound only in the arm that has
+/// matched the token whose features [`with_features!`](crate::with_features) lists under `NAME`.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! dispatch {

@@ -1,14 +1,25 @@
 //! What the back ends with vector registers share.
 
-/// Evaluates intrinsics inside a method of a token or of a vector.
+/// Evaluates intrinsics. This hides an `unsafe` block.
+///
+/// # Safety
+/// 1. The function takes a token or a vector, or is private to `backend` and called only from one
+///    that does. Only `detect` makes a token, and only a token makes a vector.
+/// 2. Each intrinsic needs no feature beyond those that [`with_features!`](crate::with_features)
+///    lists for every token that can make that vector. `.ci/older-x86` and `.ci/arm` run the
+///    kernels on CPUs that have no more, and `.ci/constant-time` fails on an intrinsic that its
+///    entry point's features did not let the compiler inline.
+/// 3. A load or store needs no alignment. Its pointer comes from a reference to an array of the
+///    register's size, in the same expression. `.ci/address-sanitizer` checks the bounds.
 macro_rules! simd {
     ($($body:tt)*) => {
-        // SAFETY: see the comment of the module that uses this.
+        // SAFETY: the conditions above.
         unsafe { $($body)* }
     };
 }
 
-/// Declares a register type with its bitwise operators.
+/// Declares a vector type with its bitwise operators, whose intrinsics must meet the conditions of
+/// [`simd!`].
 macro_rules! register {
     ($name:ident($raw:ty), $xor:ident, $and:ident) => {
         #[derive(Clone, Copy)]

@@ -1,8 +1,6 @@
 //! The 64-bit Arm back end.
 //!
-//! Each intrinsic below is sound for one reason: the token or vector that it is called on exists
-//! only after `detect` has seen the features. Loads and stores also go through references to
-//! arrays of the right size, and need no alignment.
+//! `simd!` in `backend/macros.rs` states what makes each intrinsic here sound.
 
 use core::arch::aarch64::*;
 

@@ -1,14 +1,14 @@
 //! The x86-64 back ends.
 //!
-//! Each intrinsic below is sound for one reason: the token or vector that it is called on exists
-//! only after `detect` has seen the features. Loads and stores also go through references to
-//! arrays of the right size, and need no alignment.
+//! `simd!` in `backend/macros.rs` states what makes each intrinsic here sound.
 
 use core::arch::x86_64::*;
 
 use super::{AesBlocks, Blocks, Isa, MAX_WORD_LANES, Words};
 use crate::bits::{array, array_mut, word_at};
 
+/// Declares a token. The features that `$features` names must be enough for every method of its
+/// vector types: that is condition 2 of `simd!`.
 macro_rules! token {
     (
         $(#[$doc:meta])* $name:ident, $features:ident, $words:ident, $blocks:ident,
@@ -97,6 +97,8 @@ fn span(lanes: usize, stride: usize) -> usize {
     stride.saturating_mul(lanes - 1).saturating_add(16)
 }
 
+/// Implements a vector of `$lanes` blocks, from intrinsics that meet the conditions of `simd!`.
+/// `$raw` must have `16 * $lanes` bytes, or the `transmute`s do not compile.
 macro_rules! blocks {
     (
         $name:ident($raw:ty), $lanes:literal, $load:ident, $store:ident, $clmul:ident, $up:ident,

@@ -2,7 +2,12 @@
 //!
 //! A kernel over [`Lanes`] must be `#[inline(always)]` all the way up to its `dispatch!`.
 
-/// Wraps register-only intrinsics in a method that takes a token.
+/// Wraps intrinsics in methods of a token. This hides an `unsafe` block around each body.
+///
+/// # Safety
+/// 1. `Self` is a token of `mpcith_field`, which exists only where the CPU has its features.
+/// 2. A body needs no feature beyond those that `mpcith_field::with_features!` lists for `Self`.
+/// 3. A body touches no memory: it takes and gives only registers and numbers.
 #[cfg(any(
     all(target_arch = "x86_64", target_feature = "sse2"),
     all(target_arch = "aarch64", target_feature = "neon")
@@ -11,8 +16,7 @@ macro_rules! with_token {
     ($(fn $name:ident($($argument:ident: $kind:ty),*) -> $output:ty $body:block)*) => {$(
         #[inline(always)]
         fn $name(self, $($argument: $kind),*) -> $output {
-            // SAFETY: `self` is a token, which exists only where the CPU has these instructions,
-            // and none of them touches memory.
+            // SAFETY: the conditions above.
             unsafe { $body }
         }
     )*};

@@ -11,7 +11,8 @@ use mpcith_field::backend::{Avx2, Avx2Vaes, Avx512};
 use super::{Lanes, TWO_32};
 use crate::field::{Fp, P, P_INVERSE};
 
-/// Implements `Lanes` with the intrinsics that the enclosing module has named.
+/// Implements `Lanes` with the intrinsics that the enclosing module has named, which must meet
+/// the conditions of `with_token!`. `$register` must be a vector type, for which any bits are valid.
 macro_rules! lanes {
     ($token:ty, $register:ty) => {
         impl Lanes for $token {

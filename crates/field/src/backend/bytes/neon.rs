@@ -1,7 +1,6 @@
 //! Table look-ups and 8-bit carry-less products on NEON.
 //!
-//! Each intrinsic below is sound because its vector can only come from a token, which exists only
-//! where the CPU has the features. Loads go through arrays of the right size.
+//! `simd!` in `backend/macros.rs` states what makes each intrinsic here sound.
 
 use core::arch::aarch64::*;
 

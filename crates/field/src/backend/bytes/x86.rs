@@ -1,7 +1,6 @@
 //! Byte shuffles on AVX2, and GFNI on AVX-512.
 //!
-//! Each intrinsic below is sound because its vector can only come from a token, which exists only
-//! where the CPU has the features. Loads and stores go through arrays of the right size.
+//! `simd!` in `backend/macros.rs` states what makes each intrinsic here sound.
 
 use core::arch::x86_64::*;
 
@@ -12,8 +11,11 @@ use crate::bits::{array, array_mut};
 register!(YmmBytes(__m256i), _mm256_xor_si256, _mm256_and_si256);
 register!(ZmmBytes(__m512i), _mm512_xor_si512, _mm512_and_si512);
 
+/// Gives each token its vector of bytes. `$load` must meet the conditions of `simd!`.
 macro_rules! byte_isa {
     ($($token:ident => $bytes:ident, $load:ident;)*) => {$(
+        const _: () = assert!($bytes::LANES == size_of::<$bytes>());
+
         impl ByteIsa for $token {
             type Bytes = $bytes;
 
