@@ -7,7 +7,7 @@ use mpcith_field::budget;
 
 /// How many bytes are wiped. Where memory is plentiful this is more than optimised code uses, which
 /// the `wiping` test checks. Where it is scarce, it is less than signing needs anyway.
-const DEPTH: usize = budget::choose(64 << 10, 4 << 10);
+const DEPTH: usize = budget::choose(32 << 10, 4 << 10);
 
 /// Runs `work`, and then overwrites the stack that it used on this thread.
 #[inline(always)]
