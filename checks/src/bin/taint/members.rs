@@ -1,7 +1,8 @@
 //! The links and storage of threshold signers, in memory and without faults.
 
 use std::collections::HashMap;
-use std::sync::{Arc, Barrier, Mutex, OnceLock};
+use std::sync::mpsc::{self, Receiver, Sender};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use mpcith_field::{Backend, Secret};
 use mpcith_threshold::ceremony::Vault;
@@ -18,28 +19,30 @@ use crate::assert_secret;
 
 type Result<T> = std::result::Result<T, Error>;
 
-/// What each member has last sent to every member.
-type Mail = Mutex<Vec<Vec<Arc<Secret>>>>;
-
-pub struct Link<'a> {
+/// A member's channels to and from every member.
+pub struct Link {
     pub me: usize,
-    mail: &'a Mail,
-    barrier: &'a Barrier,
+    to: Vec<Sender<Arc<Secret>>>,
+    from: Vec<Receiver<Arc<Secret>>>,
 }
 
-impl Network for Link<'_> {
+impl Network for Link {
     fn exchange(
         &mut self,
         _: Kind,
         outgoing: &[Arc<Secret>],
         incoming: &mut [Secret],
     ) -> Result<()> {
-        self.mail.lock().unwrap()[self.me - 1] = outgoing.to_vec();
-        self.barrier.wait();
-        for (place, sent) in incoming.iter_mut().zip(self.mail.lock().unwrap().iter()) {
-            *place = Secret::clone(&sent[self.me - 1]);
+        for (slot, (message, to)) in (1..).zip(outgoing.iter().zip(&self.to)) {
+            if slot != self.me && !message.is_empty() {
+                to.send(message.clone()).unwrap();
+            }
         }
-        self.barrier.wait();
+        for (slot, (place, from)) in (1..).zip(incoming.iter_mut().zip(&self.from)) {
+            if slot != self.me && !place.is_empty() {
+                place.copy_from_slice(&from.recv().unwrap());
+            }
+        }
         Ok(())
     }
 }
@@ -49,12 +52,19 @@ pub fn together<S: Send, T: Send>(
     members: &mut [S],
     work: impl Fn(&mut S, &mut Link) -> T + Sync,
 ) -> Vec<T> {
-    let (mail, barrier) = (&Mutex::new(vec![vec![]; members.len()]), &Barrier::new(members.len()));
+    let link = |me| Link { me, to: vec![], from: vec![] };
+    let mut links: Vec<_> = (1..=members.len()).map(link).collect();
+    for sender in 0..links.len() {
+        for receiver in 0..links.len() {
+            let (to, from) = mpsc::channel();
+            links[sender].to.push(to);
+            links[receiver].from.push(from);
+        }
+    }
     let work = &work;
     std::thread::scope(|scope| {
-        let spawn =
-            |(me, member)| scope.spawn(move || work(member, &mut Link { me, mail, barrier }));
-        let threads: Vec<_> = (1..).zip(members).map(spawn).collect();
+        let spawn = |(member, mut link)| scope.spawn(move || work(member, &mut link));
+        let threads: Vec<_> = members.iter_mut().zip(links).map(spawn).collect();
         threads.into_iter().map(|thread| thread.join().unwrap()).collect()
     })
 }

@@ -1,10 +1,11 @@
 //! The threshold protocols. A share stays tainted on its way to another member, until it is opened.
 
 use mpcith::Backend;
-use mpcith_threshold::ceremony::{self, Floor, Goal, Vault};
+use mpcith_threshold::ceremony::handover::{self, Handover, StandIn};
+use mpcith_threshold::ceremony::{self, Floor, Goal, Old, Vault};
 use mpcith_threshold::combiner::CoinCombiner;
 use mpcith_threshold::plan::Plan;
-use mpcith_threshold::signer::Signer;
+use mpcith_threshold::signer::{Audit, Signer};
 use mpcith_threshold::{Error, Quorum, boolean, dealer};
 use mpcith_xmss::tree::Tree;
 
@@ -27,7 +28,7 @@ pub fn exercise(backend: Backend) -> Result<(), Error> {
     by_boolean_shares()
 }
 
-/// Key generation, a refresh, and a signature.
+/// Key generation, a refresh, a signature, an audit and a handover.
 fn shamir(plan: &Plan, backend: Backend) -> Result<(), Error> {
     let mut members: Vec<_> = (0..plan.quorum.members()).map(|_| Member::new(backend)).collect();
     let signers = together(&mut members, |member, link| {
@@ -52,7 +53,37 @@ fn shamir(plan: &Plan, backend: Backend) -> Result<(), Error> {
     });
     let signature = (1..).zip(replies).find_map(|(me, reply)| second.add(me, reply.unwrap()));
     assert_public(&signature.ok_or(Error::BadShares)?.to_bytes());
-    Ok(())
+
+    let [coin, values] = [0, 1].map(|step| second.truths[step].release.clone());
+    signers[0].audit(&members[0], (EPOCH, MESSAGE), &Audit { coin, values, element: 0 })?;
+    hand_over(plan, backend, members)
+}
+
+/// To as many new members. Where the sizes allow it, one of them stands in for an old member.
+fn hand_over(plan: &Plan, backend: Backend, old: Vec<Member>) -> Result<(), Error> {
+    let (n, record) = (old.len(), old[0].shelf()?.current.expect("the members have a key"));
+    let stand_in = (n > 3).then_some(StandIn { seat: 3, member: 1 });
+    let handover = Handover {
+        old: plan.quorum,
+        public_key: record.public_key(plan, backend).to_bytes(),
+        from: EPOCH.into(),
+        givers: if stand_in.is_some() { vec![1, 2] } else { vec![1, 2, 3] },
+        stand_in,
+    };
+    let mut slots: Vec<_> = (0..n).map(|_| Member::new(backend)).chain(old).collect();
+    let outcomes = together(&mut slots, |member, link| {
+        if link.me <= n {
+            let (me, rng) = ((link.me, backend), &mut Tainted::seeded(200 + link.me as u64));
+            let record = handover::take(plan, &handover, me, link, member, rng, &mut |_| {})?;
+            assert_public(&record.to_bytes());
+        } else if handover.givers.contains(&(link.me - n)) {
+            let (keys, table) = (member.keys(&record)?, member.table(&record)?);
+            let old = Old { record: record.clone(), keys, table };
+            handover::give(plan, &handover, &old, link, &mut |_| {})?;
+        }
+        Ok(())
+    });
+    outcomes.into_iter().collect()
 }
 
 /// This always takes the best back end.
