@@ -101,7 +101,7 @@ fn products_match_the_definition() {
     for backend in Backend::code_paths() {
         println!("testing {backend:?}");
         for field in [16, 24, 32].map(|size| Field::new(backend, size)) {
-            [1, 2, 3, 4, 5, 8, 9].into_iter().for_each(|n| check_products(field, n));
+            [1, 2, 3, 4, 5, 7, 8, 9].into_iter().for_each(|n| check_products(field, n));
             assert_eq!(field.invert(Element::ZERO), Element::ZERO);
             for (a, b) in (0..=255).zip(bytes(0, 256)) {
                 let product = field.mul(field.embed_vartime(a), field.embed_vartime(b));
@@ -145,9 +145,9 @@ fn conjugates_are_a_product_with_their_matrix() {
 #[test]
 fn hashes_match_the_definition() {
     for backend in Backend::code_paths() {
-        for size in [16, 24, 32] {
+        for (size, count) in [16, 24, 32].into_iter().flat_map(|s| (1..=5).map(move |n| (s, n))) {
             let (key, inputs, mut out) =
-                (bytes(1, 3 * size), bytes(2, 28 * size), vec![0; 21 * size]);
+                (bytes(1, 3 * size), bytes(2, 4 * count * size), vec![0; 3 * count * size]);
             let mut seeds = vec![0; out.len() / 3];
             gf2::leaf_hash(backend, &mut out, &mut seeds, &key, &inputs);
             assert!(seeds.chunks(size).eq(inputs.chunks(4 * size).map(|input| &input[..size])));
@@ -156,7 +156,7 @@ fn hashes_match_the_definition() {
             }
         }
         let (rows, key, mut out) = (bytes(3, 8 * 64), 0xfedc_ba98_7654_3211_u64, [0; 8]);
-        for words in [1, 6, 7] {
+        for words in 1..=8 {
             gf2::hash64(backend, &mut out, key, &rows, 64, words);
             for (row, hash) in rows.chunks(64).zip(out) {
                 let horner = row.chunks(8).take(words).fold(vec![0; 8], |sum, word| {
@@ -178,7 +178,9 @@ fn bytes_have_inverses() {
 #[test]
 fn transposition_moves_every_bit() {
     for backend in Backend::code_paths() {
-        for (row_bytes, count) in [(16, 1), (24, 513), (32, 1024)] {
+        for (row_bytes, count) in
+            [(16, 1), (16, 127), (16, 129), (16, 255), (16, 257), (16, 511), (24, 513), (32, 1024)]
+        {
             let (columns, mut rows) =
                 (bytes(count, 8 * row_bytes * 128), vec![0; count * row_bytes]);
             bits::transpose(backend, &columns, 128, &mut rows, row_bytes);
@@ -253,7 +255,7 @@ fn a_bit_matrix_adds_the_inputs_that_its_rows_choose() {
 
         let lines = bytes(2, 8 * row_len * STRIDE);
         for backend in Backend::code_paths() {
-            for (count, len) in [(1, columns / 8), (11, columns / 8), (8, 3)] {
+            for (count, len) in [(1, columns / 8), (11, columns / 8), (7, 3), (8, 3), (9, 3)] {
                 let inputs = bytes(1, count * len);
                 let images = matrix.apply(backend, &inputs, len);
                 assert_eq!(images.len(), count * rows / 8);

@@ -39,13 +39,15 @@ fn scalars() {
 fn check_kernels<F: SmallField>() {
     let rng = &mut ChaCha8Rng::seed_from_u64(1);
     let cases = [(1, 1, 1, 1), (33, 4, 4, 3), (64, 3, 7, 2), (65, 5, 6, 1), (9, 600, 3, 1)];
-    for (case, (lanes, inputs, outputs, vectors)) in cases.into_iter().cycle().take(10).enumerate()
+    let cases = cases.into_iter().chain([15, 16, 17, 31, 32, 63].map(|lanes| (lanes, 2, 2, 1)));
+    for ((lanes, inputs, outputs, vectors), is_random) in
+        cases.flat_map(|c| [(c, true), (c, false)])
     {
         let stride = Grid::new(Backend::portable(), lanes).stride;
         // The second time round, with the values that strain lazy reduction most.
-        let mut draw = |len| match case {
-            ..5 => random::<F>(rng, len),
-            _ => vec![F::element(F::ORDER - 1); len],
+        let mut draw = |len| match is_random {
+            true => random::<F>(rng, len),
+            false => vec![F::element(F::ORDER - 1); len],
         };
         let (input, start) = (draw(vectors * inputs * stride), draw(vectors * outputs * stride));
         let (shared, own) = (draw(inputs * outputs), draw(inputs * outputs * stride));
@@ -143,7 +145,10 @@ fn gf16_products() {
 #[test]
 fn transposition() {
     let rng = &mut ChaCha8Rng::seed_from_u64(4);
-    for (lanes, len) in [(1, 1), (8, 64), (17, 65), (153, 37), (64, 130)] {
+    let around_lanes = [15, 16, 17, 31, 32, 33, 63, 65].map(|n| (n, n));
+    for (lanes, len) in
+        [(1, 1), (8, 64), (17, 65), (153, 37), (64, 130)].into_iter().chain(around_lanes)
+    {
         let record_len = usize::next_multiple_of(len, 64);
         let records = random::<Gf256>(rng, lanes * record_len);
         for grid in Backend::code_paths().map(|backend| Grid::new(backend, lanes)) {

@@ -18,6 +18,9 @@ fn bytes(seed: usize, len: usize) -> Vec<u8> {
     out
 }
 
+/// Counts of items below, at and above those that fill a vector, or a kernel's group of vectors.
+const AROUND_LANES: [usize; 14] = [1, 2, 3, 4, 5, 7, 8, 9, 15, 16, 17, 31, 32, 33];
+
 /// Each mode, with an output length.
 const MODES: [(Mode, usize); 7] = [
     (Mode::SHAKE128, 16),
@@ -63,7 +66,7 @@ fn a_single_hash_is_a_sponge() {
 fn hashes_of_seeds_are_shake() {
     let tail = bytes(0, 17).try_into().unwrap();
     for (backend, len) in Backend::code_paths().flat_map(|b| [16, 24, 32].map(|len| (b, len))) {
-        for count in [0, 1, 2, 3, 4, 5, 7, 8, 9, 16, 17] {
+        for count in [0].into_iter().chain(AROUND_LANES) {
             let seeds = bytes(count, count * len);
             let (mut first, mut rest) = (vec![0; seeds.len()], vec![0; 2 * seeds.len()]);
             hash_seeds(backend, len, &seeds, &tail, &mut first, &mut rest);
@@ -98,6 +101,8 @@ fn streams_side_by_side_match() {
         let rate = mode.rate();
         for (count, piece) in
             [(1, 0), (1, rate), (3, rate - 1), (4, rate + 1), (11, 7 * rate), (17, 999)]
+                .into_iter()
+                .chain([2, 5, 7, 8, 9].map(|count| (count, rate + count)))
         {
             let mut sponges = vec![Sponge::new(backend, mode); count];
             let prefix = |i: usize| bytes(i, 37 * i % 200);
@@ -120,6 +125,8 @@ fn many_messages_match() {
         let rate = mode.rate();
         for (count, prefix, own) in
             [(1, 0, 2), (7, 0, rate - 6), (8, 3, 16), (9, rate + 9, 48), (17, 0, rate - 5)]
+                .into_iter()
+                .chain([2, 3, 4, 5].map(|count| (count, 0, 29 + count)))
         {
             let (prefix, own_bytes) = (bytes(1, prefix), bytes(2, count * (own + 1)));
             let parts = [
@@ -169,6 +176,8 @@ fn prgs_match() {
     for (backend, key_len) in Backend::code_paths().flat_map(|b| [16, 24, 32].map(|len| (b, len))) {
         for (count, len, stride) in
             [(1, 16, 16), (31, 48, 48), (32, 32, 64), (65, 72, 72), (300, 70, 80)]
+                .into_iter()
+                .chain(AROUND_LANES.map(|count| (count, 32, 32)))
         {
             let (keys, mut out) = (bytes(count, count * key_len), vec![0; count * stride]);
             Prg::new(backend, key_len, Counter::BigEndian, &IV, len)
@@ -194,7 +203,7 @@ fn batches_and_the_traced_cipher_are_rijndael() {
         let keys = bytes(len, 19 * len);
         let (all, one) = (Schedules::new(backend, &keys, len, len), &keys[18 * len..]);
         let alone = Schedules::new(Backend::portable(), one, len, len);
-        for count in [1, 15, 16, 33, 65] {
+        for count in AROUND_LANES.into_iter().chain([65]) {
             let mut blocks = bytes(count, count * len);
             let mut expected = blocks.clone();
             expected
@@ -255,7 +264,7 @@ fn a_stream_in_pieces_is_counter_mode_from_zero() {
 fn the_ccr_hash_is_its_definition() {
     for (backend, len) in Backend::code_paths().flat_map(|b| [16, 24, 32].map(|len| (b, len))) {
         let schedule = Schedules::new(backend, &bytes(len, len), len, len);
-        for count in [1, 3, 8, 32, 43] {
+        for count in AROUND_LANES.into_iter().chain([43]) {
             let inputs = bytes(count, count * len);
             let mut sigmas = inputs.clone();
             ccr::sigma(len, &inputs, &mut sigmas);

@@ -231,7 +231,10 @@ fn a_sink_gets_each_piece_once() {
 fn each_input_meets_its_own_key() {
     for cipher in CIPHERS {
         let len = cipher.block_len();
-        for (count, stride) in [(0, len), (1, len), (16, len), (35, 2 * len), (131, len + 1)] {
+        for (count, stride) in [(0, len), (1, len), (16, len), (35, 2 * len), (131, len + 1)]
+            .into_iter()
+            .chain(crate::AROUND_LANES.map(|count| (count, len)))
+        {
             let (keys, inputs) = (bytes(1, count * len), bytes(2, count * len));
             let mut expected = bytes(3, (count * stride).saturating_sub(stride - len));
             let untouched = expected.clone();
