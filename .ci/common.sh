@@ -78,6 +78,20 @@ built_tool() {
     echo "${MPCITH_SIGN:-$PWD/target/debug/mpcith-sign}"
 }
 
+# Makes the build with tainted secrets that `.ci/constant-time` and `.ci/traces` share.
+valgrind_build() {
+    CARGO_PROFILE_RELEASE_DEBUG=line-tables-only \
+        RUSTFLAGS='--cfg mpcith_taint="valgrind" --cfg mpcith_replay' cargo build --locked --release \
+        -p mpcith-checks --features trace --bin taint --bin trace --target-dir target/valgrind
+}
+
+# Prints the path of the plugin with which qemu traces and counts instructions between two marks.
+qemu_plugin() {
+    local folder=$PWD/target/plugin/${0##*/}
+    rustc --edition 2024 -O --crate-type cdylib --out-dir "$folder" \
+        checks/src/bin/trace/backend/plugin.rs && echo "$folder/libplugin.so"
+}
+
 # scratch: makes $scratch, a folder that goes when the script ends.
 scratch() {
     scratch=$(mktemp -d)

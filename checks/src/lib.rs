@@ -1,6 +1,13 @@
 //! What the programs here share.
 #![no_std]
 
+extern crate alloc;
+
+#[cfg(feature = "trace")]
+#[allow(unsafe_code)]
+#[path = "backend/replay.rs"]
+pub mod replay;
+
 use mpcith::Scheme;
 
 /// The sets of `samples.txt`: cheap ones, which between them use every family, field and block

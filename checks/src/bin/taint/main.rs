@@ -21,6 +21,8 @@ use mpcith::proof::{Commitment, Constraints, Level, Parameters, Statement, Value
 use mpcith::rand_core::{Rng, SeedableRng, TryCryptoRng, TryRng, utils};
 use mpcith::signature::{RandomizedSigner, Signer};
 use mpcith::{AnySigningKey, Backend, Scheme};
+// A build that `trace` shares needs the function that the library defines.
+use mpcith_checks as _;
 use mpcith_field::ct;
 use mpcith_xmss::field::Fp;
 use mpcith_xmss::hash::Hasher;
