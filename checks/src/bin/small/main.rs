@@ -37,7 +37,7 @@ fn schemes() -> impl IntoIterator<Item = Scheme> {
 }
 
 /// Leaves a public key and a signature in `wire`, and nothing on the heap.
-fn sign<'a>(scheme: Scheme, wire: &'a mut [u8]) -> (&'a [u8], &'a [u8]) {
+fn sign(scheme: Scheme, wire: &mut [u8]) -> (&[u8], &[u8]) {
     let mut rng = ChaCha8Rng::seed_from_u64(0);
     let key = measure(scheme, "keygen", || scheme.generate_key(&mut rng).unwrap());
     let signature = measure(scheme, "sign", || key.sign_with_rng(&mut rng, MESSAGE));
