@@ -1,59 +1,91 @@
 //! Other implementations that were built for this machine, timed in turn with ours.
 
-use std::path::Path;
+use std::path::PathBuf;
+use std::process::{Command, Stdio};
+use std::str::FromStr;
 
-use mpcith::{Backend, Scheme};
+use mpcith::Scheme;
 
-use crate::Result;
-use crate::peers::YARDSTICK_SETS;
-use crate::programs::{Programs, Times, YARDSTICK, time_other};
+use crate::local::lowest_medians_us;
+use crate::{Result, repository};
 
-#[derive(Default)]
-pub struct Beside {
-    pub ours: Times,
-    /// The peers', by [`kind`], and the yardstick's.
-    pub theirs: Times,
+/// How often each side gets its turn, and for how many milliseconds an operation.
+const TURNS: usize = 15;
+const MILLIS: u64 = 100;
+
+/// `PROGRAM MILLISECONDS SCHEME` prints the median microseconds to sign and to verify, from a key's
+/// bytes. For a set that it lacks, it prints nothing.
+#[derive(Clone)]
+pub struct Peer {
+    pub name: String,
+    program: PathBuf,
 }
 
-/// Which of a set's peers this back end is held to, and the folder of its program.
-fn kind(scheme: Scheme) -> &'static str {
-    if scheme.backend() == Backend::portable() { "reference" } else { "fastest" }
+/// The lowest medians, for signing and for verifying.
+pub struct Comparison<'a> {
+    pub peer: &'a Peer,
+    pub scheme: Scheme,
+    pub theirs: [f64; 2],
+    pub ours: [f64; 2],
 }
 
-impl Beside {
-    pub fn measure(programs: &Programs, folder: &Path, passes: usize) -> Result<Self> {
-        let pairs: Vec<_> = Backend::available()
-            .flat_map(|backend| Scheme::all().map(move |scheme| scheme.with_backend(backend)))
-            .map(|scheme| (scheme, folder.join(kind(scheme)).join(scheme.name())))
-            .filter(|(_, peer)| peer.exists())
-            .collect();
-        if pairs.is_empty() {
-            let folder = folder.display();
-            return Err(format!("{folder} has no fastest/SCHEME and no reference/SCHEME").into());
-        }
-        let Self { mut ours, mut theirs } = Self::default();
-        for pass in 1..=passes {
-            eprintln!("pass {pass} of {passes}");
-            for name in YARDSTICK_SETS {
-                programs.time_ours(name.parse()?, "sign,verify", 300, &mut ours)?;
-                programs.time_yardstick(name, &mut theirs)?;
-            }
-            for (scheme, peer) in &pairs {
-                programs.time_ours(*scheme, "sign,verify", 100, &mut ours)?;
-                time_other(peer, kind(*scheme), scheme.name(), 200, &mut theirs)?;
-            }
-        }
-        Ok(Self { ours, theirs })
+impl FromStr for Peer {
+    type Err = &'static str;
+
+    fn from_str(argument: &str) -> std::result::Result<Self, Self::Err> {
+        let (name, program) = argument.split_once('=').ok_or("expected NAME=PROGRAM")?;
+        Ok(Self { name: name.into(), program: program.into() })
+    }
+}
+
+impl Peer {
+    /// Builds the `faest` crate at its fastest, which is for this CPU alone.
+    pub fn faest_crate() -> Result<Self> {
+        let target = repository().join("target/faest-crate");
+        let mut cargo = Command::new(env!("CARGO"));
+        cargo.args(["build", "--release", "--locked", "--target-dir"]).arg(&target);
+        cargo.current_dir(repository().join("benches/faest-crate"));
+        output(cargo.env("RUSTFLAGS", "-C target-cpu=native"))?;
+        let program = target.join("release/mpcith-faest-crate");
+        Ok(Self { name: "the `faest` crate 0.3".into(), program })
     }
 
-    /// The time of this scheme's peer.
-    pub fn peer(&self, scheme: Scheme, op: &str) -> Option<f64> {
-        self.theirs.get(kind(scheme), scheme.name(), op)
+    fn time(&self, scheme: Scheme) -> Result<Option<[f64; 2]>> {
+        let line = output(Command::new(&self.program).args([&MILLIS.to_string(), scheme.name()]))?;
+        let Some((sign, verify)) = line.trim().split_once(' ') else { return Ok(None) };
+        Ok(Some([sign.parse()?, verify.parse()?]))
     }
+}
 
-    /// How many times as fast as the `faest` crate we are.
-    pub fn yardstick_gain(&self, name: &str, op: &str) -> Option<f64> {
-        let ours = self.ours.get(Backend::detect().name(), name, op)?;
-        Some(self.theirs.get(YARDSTICK, name, op)? / ours)
+/// Each peer with each set that it has.
+pub fn compare(peers: &[Peer]) -> Result<Vec<Comparison<'_>>> {
+    let mut comparisons = Vec::new();
+    for peer in peers {
+        let before = comparisons.len();
+        for scheme in Scheme::all() {
+            if let Some(theirs) = peer.time(scheme)? {
+                comparisons.push(Comparison { peer, scheme, theirs, ours: [f64::INFINITY; 2] });
+            }
+        }
+        if comparisons.len() == before {
+            return Err(format!("{} times none of our sets", peer.name).into());
+        }
+    }
+    for _ in 0..TURNS {
+        for Comparison { peer, scheme, theirs, ours } in &mut comparisons {
+            lowest_medians_us(*scheme, MILLIS, ours)?;
+            let times = peer.time(*scheme)?.ok_or("a peer gave no time")?;
+            *theirs = [0, 1].map(|i| theirs[i].min(times[i]));
+        }
+    }
+    Ok(comparisons)
+}
+
+/// What a command prints, if it succeeds.
+pub fn output(command: &mut Command) -> Result<String> {
+    let output = command.stderr(Stdio::inherit()).output();
+    match output.map_err(|error| format!("{command:?}: {error}"))? {
+        output if output.status.success() => Ok(String::from_utf8(output.stdout)?),
+        _ => Err(format!("{command:?} failed").into()),
     }
 }

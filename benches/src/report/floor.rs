@@ -25,7 +25,7 @@ const RATE: usize = Mode::SHAKE128.rate();
 #[derive(Default)]
 pub struct Primitives {
     pub aes_blocks: f64,
-    /// What a new key adds to the blocks under it.
+    /// As a cost, this includes two blocks under the new key.
     pub key_schedules: f64,
     /// Keccak permutations that can run side by side, and those that cannot.
     pub parallel_permutations: f64,
@@ -39,7 +39,7 @@ impl Primitives {
     pub fn measure() -> Self {
         let backend = Backend::detect();
         let ns = |count: usize, work: &mut dyn FnMut()| {
-            steady_us(50, || (0..100).for_each(|_| work())) * 10.0 / count as f64
+            steady_us(1, || (0..10).for_each(|_| work())) * 100.0 / count as f64
         };
         let (input, mut out) = (Secret::<u8>::zeroed(96 * RATE), Secret::zeroed(1024 * 16));
         let schedule = Schedules::new(backend, &[0; 16], 16, 16);
@@ -49,12 +49,27 @@ impl Primitives {
         let field = Field::new(backend, 16);
         Self {
             aes_blocks,
-            key_schedules: ns(512, &mut || prg.expand(&input[..512 * 16], &mut out, 32))
-                - 2.0 * aes_blocks,
+            key_schedules: ns(512, &mut || prg.expand(&input[..512 * 16], &mut out, 32)),
             parallel_permutations: ns(96, &mut || absorb_each(&mut sponges, &input)),
             serial_permutations: ns(96, &mut || _ = sponges[0].absorb(&input)),
             products: ns(input.len() / 4, &mut || _ = black_box(field.dot(&input, &input, 16))),
         }
+    }
+
+    /// The lower of each cost.
+    pub fn lowest(&self, other: &Self) -> Self {
+        Self {
+            aes_blocks: self.aes_blocks.min(other.aes_blocks),
+            key_schedules: self.key_schedules.min(other.key_schedules),
+            parallel_permutations: self.parallel_permutations.min(other.parallel_permutations),
+            serial_permutations: self.serial_permutations.min(other.serial_permutations),
+            products: self.products.min(other.products),
+        }
+    }
+
+    /// What a new key adds to the cost of the blocks under it.
+    pub fn new_key(&self) -> f64 {
+        self.key_schedules - 2.0 * self.aes_blocks
     }
 
     /// The counts for one signature, if the scheme is a level-1 set of the VOLE engine or of MQOM.
@@ -142,7 +157,7 @@ impl Primitives {
     /// The microseconds of these counts at those costs.
     pub fn floor_us(&self, costs: &Self) -> f64 {
         (self.aes_blocks * costs.aes_blocks
-            + self.key_schedules * costs.key_schedules
+            + self.key_schedules * costs.new_key()
             + self.parallel_permutations * costs.parallel_permutations
             + self.serial_permutations * costs.serial_permutations
             + self.products * costs.products)

@@ -1,17 +1,15 @@
 //! The parts of the page that hold figures. Each lies between `<!-- NAME -->` and `<!-- end -->`.
 
 use std::path::Path;
+use std::process::Command;
 
 use mpcith::proof::study::Row;
-use mpcith::{Backend, Scheme};
+use mpcith::{Backend, Scheme, Status};
 
-use crate::beside::Beside;
+use crate::beside::{Comparison, output};
 use crate::floor::Primitives;
-use crate::peers::{Peers, YARDSTICK_SETS, geometric_mean};
-use crate::programs::commit;
-use crate::{Measurements, Result, local};
-
-const OPS: [&str; 2] = ["sign", "verify"];
+use crate::timed::{Operation, Timed};
+use crate::{Result, local, repository};
 
 /// A part's name and text.
 type Part = (&'static str, String);
@@ -34,162 +32,111 @@ fn table(headings: &[&str], rows: impl IntoIterator<Item = Vec<String>>) -> Stri
     format!("| {} |\n{rule}{rows}", headings.join(" | "))
 }
 
-/// Both numbers with one decimal, or nothing.
-fn pair([sign, verify]: [Option<f64>; 2]) -> String {
-    sign.zip(verify).map_or(String::new(), |(sign, verify)| format!("{sign:.1} / {verify:.1}"))
-}
-
 fn least(values: &[f64]) -> f64 {
     values.iter().copied().fold(f64::INFINITY, f64::min)
 }
 
-impl Measurements {
-    /// How many times as fast as its peer a scheme is.
-    fn gain(&self, scheme: Scheme, op: &str) -> Option<f64> {
-        Some(self.peers.listed(scheme, op)? * self.scale / self.ours.of(scheme, op)?)
-    }
+fn geometric_mean(values: &[f64]) -> f64 {
+    (values.iter().map(|value| value.ln()).sum::<f64>() / values.len() as f64).exp()
+}
+
+/// What `/proc/cpuinfo` says of the processor.
+fn processor(key: &str) -> String {
+    let cpus = std::fs::read_to_string("/proc/cpuinfo").unwrap_or_default();
+    let value = |line| Some(str::strip_prefix(line, key)?.trim_start().strip_prefix(':')?.trim());
+    cpus.lines().find_map(value).unwrap_or("unknown").into()
 }
 
 /// The line that says where and when a part was measured.
 fn machine() -> Result<String> {
-    let cpus = std::fs::read_to_string("/proc/cpuinfo").unwrap_or_default();
-    let about = |key: &str| {
-        let value =
-            |line| Some(str::strip_prefix(line, key)?.trim_start().strip_prefix(':')?.trim());
-        cpus.lines().find_map(value).unwrap_or("unknown")
-    };
+    let mut git = Command::new("git");
+    git.current_dir(repository()).args(["rev-parse", "--short", "HEAD"]);
     Ok(format!(
-        "- Machine: {} (family {}, model {}), {} cores, back end `{}`, commit {}.\n",
-        about("model name"),
-        about("cpu family"),
-        about("model"),
+        "Measured on {} (family {}, model {}) with {} cores, back end `{}`, at commit {}.\n",
+        processor("model name"),
+        processor("cpu family"),
+        processor("model"),
         std::thread::available_parallelism()?,
         Backend::detect(),
-        commit()?,
+        output(&mut git)?.trim(),
     ))
 }
 
-pub fn every_set(measurements: &Measurements) -> Result<[Part; 4]> {
-    let costs = Primitives::measure();
-    let facts = format!(
-        "- The peers' times are scaled by {:.2}.\n\
-         - The `faest` crate takes {} KiB of heap to sign `faest-v2-128s`.\n\
-         - Nanoseconds here: {:.2} for an AES-128 block, {:.2} for a key schedule, {:.2} for a 64-bit carry-less product,\n  \
-         and {:.0} for a Keccak permutation among many, or {:.0} alone.\n",
-        measurements.scale,
-        local::yardstick_heap()?.div_ceil(1024),
+fn named<'a>(sets: &'a [Timed], name: &str) -> &'a Timed {
+    sets.iter().find(|set| set.scheme.name() == name).expect("the report has every family")
+}
+
+/// The README's table.
+pub fn headlines(sets: &[Timed]) -> Part {
+    let names = ["faest-v2-128s", "faest-v2-128f", "sdith-v3-l1-short", "mqom-v3-l1-gf16-short-ot"];
+    let rows = names.map(|name| {
+        let millis = |operation| format!("{:.1} ms", named(sets, name).of(operation) / 1e3);
+        vec![format!("`{name}`"), millis(Operation::Sign), millis(Operation::Verify)]
+    });
+    let (cpu, backend) = (processor("model name"), Backend::detect());
+    let times = table(&["Set", "Sign", "Verify"], rows);
+    (
+        "speed",
+        format!(
+            "These times are for one core of an {cpu}, on the `{backend}` back end.\n\n{times}"
+        ),
+    )
+}
+
+pub fn every_set(sets: &[Timed], costs: &Primitives) -> Result<[Part; 5]> {
+    let rates = format!(
+        "An AES-128 block takes {:.2} ns, a key schedule adds {:.1} ns, and a 64-bit carry-less product takes {:.2} ns.\n\
+         A Keccak permutation takes {:.0} ns among many, and {:.0} ns alone.\n",
         costs.aes_blocks,
-        costs.key_schedules,
+        costs.new_key(),
         costs.products,
         costs.parallel_permutations,
         costs.serial_permutations,
     );
+    let is_finalist = |set: &&Timed| set.scheme.status() == Status::Candidate;
     Ok([
-        ("machine", machine()? + &facts),
-        ("families", families(|scheme, op| measurements.gain(scheme, op))),
-        ("commitments", commitments(measurements)?),
-        ("sets", sets(measurements, &costs)?),
+        ("machine", machine()?),
+        ("rates", rates),
+        ("commitments", commitments(sets)),
+        ("finalists", rows_of_sets(sets.iter().filter(is_finalist), costs)?),
+        ("others", rows_of_sets(sets.iter().filter(|set| !is_finalist(set)), costs)?),
     ])
 }
 
-pub fn beside(beside: &Beside, peers: &Peers) -> Result<Part> {
-    let scale = |scheme, op| Some(beside.peer(scheme, op)? / peers.listed(scheme, op)?);
-    let scales = Scheme::all().flat_map(|scheme| OPS.map(|op| scale(scheme, op)));
-    let [small, fast] =
-        YARDSTICK_SETS.map(|name| (name, pair(OPS.map(|op| beside.yardstick_gain(name, op)))));
+pub fn beside(comparisons: &[Comparison]) -> Result<Part> {
+    let rows = comparisons.iter().map(|Comparison { peer, scheme, theirs, ours }| {
+        let both = |times: &[f64; 2]| format!("{:.0} / {:.0}", times[0], times[1]);
+        let ratios = format!("{:.1} / {:.1}", theirs[0] / ours[0], theirs[1] / ours[1]);
+        vec![format!("`{scheme}` against {}", peer.name), both(theirs), both(ours), ratios]
+    });
+    let heap = local::faest_crate_heap()?.div_ceil(1024);
     let text = format!(
-        "{}- Against the `faest` crate, we sign / verify `{}` {} times as fast, and `{}` {}.\n\
-         - The yardstick's scale is {:.2}, and the fastest peers take {:.2} times their listed times.\n\n{}",
+        "{}\n{}\nThe `faest` crate takes {heap} KiB of heap to sign with `faest-v2-128s`.\n",
         machine()?,
-        small.0,
-        small.1,
-        fast.0,
-        fast.1,
-        peers.scale(&beside.theirs)?,
-        geometric_mean(&scales.flatten().collect::<Vec<_>>()),
-        families(|scheme, op| Some(beside.peer(scheme, op)? / beside.ours.of(scheme, op)?)),
+        table(&["sign / verify", "theirs, µs", "ours, µs", "ratio"], rows),
     );
     Ok(("beside", text))
 }
 
-/// The mean and the least of each family's gains on its peer.
-fn families(gain: impl Fn(Scheme, &str) -> Option<f64>) -> String {
-    let mut backends: Vec<_> = Backend::available().collect();
-    backends.reverse();
-    let schemes: Vec<_> = Scheme::all().collect();
-    let rows = schemes.chunk_by(|a, b| a.family() == b.family()).filter_map(|family| {
-        let summary = |backend: Backend, summarise: fn(&[f64]) -> f64| {
-            pair(OPS.map(|op| {
-                let sets = family.iter().map(|scheme| scheme.with_backend(backend));
-                let gains: Vec<_> = sets.filter_map(|set| gain(set, op)).collect();
-                (!gains.is_empty()).then(|| summarise(&gains))
-            }))
-        };
-        let means = backends.iter().map(|&backend| summary(backend, geometric_mean));
-        let cells: Vec<_> = means.chain([summary(backends[0], least)]).collect();
-        let has_peer = cells.iter().any(|cell| !cell.is_empty());
-        has_peer.then(|| [vec![format!("`{}`", family[0].family())], cells].concat())
-    });
-    let least = format!("least set, {}", backends[0]);
-    let names = backends.iter().map(|backend| backend.name());
-    table(&["family"].into_iter().chain(names).chain([&*least]).collect::<Vec<_>>(), rows)
-}
-
-fn commitments(measurements: &Measurements) -> Result<String> {
+fn commitments(sets: &[Timed]) -> String {
     let levels = [16, 24, 32].map(|len| mpcith_benches::commitments(Backend::detect(), len));
     let rows = levels[0].iter().enumerate().map(|(kind, (name, _))| {
         let times = levels.iter().map(|level| format!("{:.0}", local::tree_ns(&*level[kind].1)));
         [(*name).into()].into_iter().chain(times).collect()
     });
-    let gain = |set: &str| -> Result<f64> {
-        let time = |family: &str| -> Result<f64> {
-            Ok(measurements.ours.of(format!("{family}-{set}").parse()?, "sign").ok_or("no time")?)
-        };
-        Ok(time("faest-v1")? / time("faest-ht")?)
+    let gain = |set: &str| {
+        let time = |family: &str| named(sets, &format!("{family}-{set}")).of(Operation::Sign);
+        time("faest-v1") / time("faest-ht")
     };
-    Ok(format!(
+    format!(
         "{}\nA whole signature over the half-tree is {:.1} times as fast as FAEST v1's at `128s`, {:.1} at `128f`,\n\
          {:.1} at `192s` and {:.1} at `256s`.\n",
         table(&["nanoseconds per leaf", "λ = 128", "192", "256"], rows),
-        gain("128s")?,
-        gain("128f")?,
-        gain("192s")?,
-        gain("256s")?,
-    ))
-}
-
-/// The level-1 sets of NIST's three finalists, each with its lowest median of `passes`.
-pub fn finalists(passes: usize) -> Result<Part> {
-    const FAMILIES: [&str; 4] = ["faest-v2", "faest-v3", "sdith-v3", "mqom-v3"];
-    let is_shown = |scheme: &Scheme| scheme.level() == 1 && FAMILIES.contains(&scheme.family());
-    let schemes: Vec<_> = Scheme::all().filter(is_shown).collect();
-    let mut times = vec![[f64::INFINITY; 2]; schemes.len()];
-    // The machine's speed drifts, so the floors are taken in every pass too.
-    let mut costs = Vec::new();
-    for _ in 0..passes {
-        costs.push(Primitives::measure());
-        for (&scheme, lowest) in schemes.iter().zip(&mut times) {
-            let [sign, verify] = local::sign_and_verify_us(scheme, 60)?;
-            *lowest = [lowest[0].min(sign), lowest[1].min(verify)];
-        }
-    }
-    let row = |(scheme, [sign, verify]): (Scheme, [f64; 2])| -> Result<_> {
-        let counts = Primitives::count(scheme)?.ok_or("a set has no floor")?;
-        let floor = least(&Vec::from_iter(costs.iter().map(|costs| counts.floor_us(costs))));
-        Ok(vec![
-            format!("`{scheme}`"),
-            scheme.signature_len().to_string(),
-            scheme.public_key_len().to_string(),
-            format!("{:.2}", sign / 1e3),
-            format!("{:.2}", verify / 1e3),
-            format!("{:.1}", sign / floor),
-            local::signing_heap(scheme)?.div_ceil(1024).to_string(),
-        ])
-    };
-    let rows: Result<Vec<_>> = schemes.into_iter().zip(times).map(row).collect();
-    let headings =
-        ["set", "signature", "public key", "sign, ms", "verify, ms", "× floor", "heap, KiB"];
-    Ok(("finalists", format!("{}\n{}", machine()?, table(&headings, rows?))))
+        gain("128s"),
+        gain("128f"),
+        gain("192s"),
+        gain("256s"),
+    )
 }
 
 pub fn parallel() -> Result<Part> {
@@ -207,24 +154,20 @@ pub fn parallel() -> Result<Part> {
     Ok(("parallel", format!("{}\n{gains}", machine()?)))
 }
 
-fn sets(measurements: &Measurements, costs: &Primitives) -> Result<String> {
-    let row = |scheme: Scheme| -> Result<_> {
-        let time = |op| measurements.ours.of(scheme, op);
-        let mut row = vec![format!("`{scheme}`"), scheme.signature_len().to_string()];
-        for time in ["keygen", "sign", "sign-online", "verify"].map(time) {
-            row.push(time.map_or(String::new(), |time| format!("{time:.0}")));
+fn rows_of_sets<'a>(sets: impl Iterator<Item = &'a Timed>, costs: &Primitives) -> Result<String> {
+    use Operation::{Keygen, Sign, SignKept, SignOnline, Verify};
+    let row = |set: &Timed| -> Result<_> {
+        let mut row = vec![format!("`{}`", set.scheme), set.scheme.signature_len().to_string()];
+        for time in [Keygen, Sign, SignKept, SignOnline, Verify].map(|operation| set.of(operation))
+        {
+            row.push(if time.is_finite() { format!("{time:.0}") } else { String::new() });
         }
-        row.push(pair(OPS.map(|op| measurements.gain(scheme, op))));
-        let floor = Primitives::count(scheme)?.map(|counts| counts.floor_us(costs));
-        row.push(
-            time("sign")
-                .zip(floor)
-                .map_or(String::new(), |(time, floor)| format!("{:.1}", time / floor)),
-        );
-        row.push(local::signing_heap(scheme)?.div_ceil(1024).to_string());
+        let floor = Primitives::count(set.scheme)?.map(|counts| counts.floor_us(costs));
+        row.push(floor.map_or(String::new(), |floor| format!("{:.1}", set.of(Sign) / floor)));
+        row.push(local::signing_heap(set.scheme)?.div_ceil(1024).to_string());
         Ok(row)
     };
     let headings =
-        ["set", "bytes", "keygen", "sign", "online", "verify", "× peer", "× floor", "heap, KiB"];
-    Ok(table(&headings, Scheme::all().map(row).collect::<Result<Vec<_>>>()?))
+        ["set", "bytes", "keygen", "sign", "kept key", "online", "verify", "× floor", "heap, KiB"];
+    Ok(table(&headings, sets.map(row).collect::<Result<Vec<_>>>()?))
 }

@@ -2,14 +2,13 @@
 
 use std::path::Path;
 
-use mpcith::Scheme;
 use mpcith::signature::{SignatureEncoding, Signer, Verifier};
 use plotters::coord::Shift;
 use plotters::prelude::*;
 
 use crate::Result;
-use crate::local::median_us;
-use crate::programs::Times;
+use crate::local::steady_us;
+use crate::timed::{Operation, Timed};
 
 /// A colour for each family.
 const COLOURS: [u32; 15] = [
@@ -31,11 +30,11 @@ fn standard<S: SignatureEncoding>(
     public: &impl Verifier<S>,
 ) -> Point {
     let (signature, mut number) = (key.sign(b"message"), 0_u64);
-    let sign = median_us(300, || {
+    let sign = steady_us(50, || {
         number += 1;
         key.sign(&number.to_le_bytes())
     });
-    let verify = median_us(300, || public.verify(b"message", &signature).expect("it is valid"));
+    let verify = steady_us(50, || public.verify(b"message", &signature).expect("it is valid"));
     Point { name, bytes: signature.encoded_len() as f64, millis: [sign / 1e3, verify / 1e3] }
 }
 
@@ -44,19 +43,19 @@ fn slh_dsa<P: slh_dsa::ParameterSet>() -> Point {
     standard(P::NAME, &key, key.as_ref())
 }
 
-pub fn draw(path: &Path, times: &Times) -> Result<()> {
+pub fn draw(path: &Path, sets: &[Timed]) -> Result<()> {
     let key = ml_dsa::SigningKey::<ml_dsa::MlDsa44>::from_seed(&[1; 32].into());
     let standards = [
         standard("ML-DSA-44", &key, key.as_ref()),
         slh_dsa::<slh_dsa::Sha2_128s>(),
         slh_dsa::<slh_dsa::Sha2_128f>(),
     ];
-    let point = |scheme: Scheme| {
-        let millis = [times.of(scheme, "sign")? / 1e3, times.of(scheme, "verify")? / 1e3];
-        Some(Point { name: scheme.family(), bytes: scheme.signature_len() as f64, millis })
+    let point = |set: &Timed| Point {
+        name: set.scheme.family(),
+        bytes: set.scheme.signature_len() as f64,
+        millis: [Operation::SignKept, Operation::Verify].map(|operation| set.of(operation) / 1e3),
     };
-    let ours: Vec<_> =
-        Scheme::all().filter(|scheme| scheme.level() == 1).filter_map(point).collect();
+    let ours: Vec<_> = sets.iter().filter(|set| set.scheme.level() == 1).map(point).collect();
 
     let canvas = SVGBackend::new(path, (1200, 560)).into_drawing_area();
     canvas.fill(&WHITE)?;

@@ -1,6 +1,7 @@
-//! `mpcith-yardstick MILLISECONDS SCHEME...` prints `scheme,op,median_us` for signing and verifying.
+//! `mpcith-faest-crate MILLISECONDS SCHEME` prints the median microseconds of the `faest` crate to sign
+//! and to verify, or nothing for a set that it does not time. `report beside` runs it.
 //!
-//! As in `mpcith-sign bench`, each call has a fresh 32-byte message and parses its key from bytes.
+//! Each call has a new 32-byte message, and parses its key from bytes.
 
 use std::hint::black_box;
 use std::time::{Duration, Instant};
@@ -38,23 +39,20 @@ macro_rules! time {
             let signature = SignatureRef::from((*signatures[n]).as_ref());
             key.verify(&message(n), &signature).expect("the signature is valid");
         });
-        [("sign", sign), ("verify", verify)]
+        (sign, verify)
     }};
 }
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
-    let mut arguments = std::env::args().skip(1);
-    let budget = arguments.next().ok_or("usage: mpcith-yardstick MILLISECONDS SCHEME...")?;
-    let budget = Duration::from_millis(budget.parse()?);
-    for scheme in arguments {
-        let times = match scheme.as_str() {
-            "faest-v2-128s" => time!(budget, FAEST128sSigningKey, FAEST128sVerificationKey, FAEST128sSignature),
-            "faest-v2-128f" => time!(budget, FAEST128fSigningKey, FAEST128fVerificationKey, FAEST128fSignature),
-            _ => return Err("the schemes are faest-v2-128s and faest-v2-128f".into()),
-        };
-        for (operation, time) in times {
-            println!("{scheme},{operation},{time:.1}");
-        }
-    }
+    let [_, millis, scheme] = &std::env::args().collect::<Vec<_>>()[..] else {
+        return Err("usage: mpcith-faest-crate MILLISECONDS SCHEME".into());
+    };
+    let budget = Duration::from_millis(millis.parse()?);
+    let (sign, verify) = match scheme.as_str() {
+        "faest-v2-128s" => time!(budget, FAEST128sSigningKey, FAEST128sVerificationKey, FAEST128sSignature),
+        "faest-v2-128f" => time!(budget, FAEST128fSigningKey, FAEST128fVerificationKey, FAEST128fSignature),
+        _ => return Ok(()),
+    };
+    println!("{sign:.1} {verify:.1}");
     Ok(())
 }
