@@ -3,6 +3,7 @@
 //! `simd!` in `backend/macros.rs` states what makes each intrinsic here sound.
 
 use core::arch::aarch64::*;
+use core::arch::asm;
 
 use super::{AesBlocks, Blocks, Isa, MAX_WORD_LANES, Words};
 use crate::bits::{array, array_mut, word_at};
@@ -12,8 +13,8 @@ crate::with_features!(neon_sha3, [cpufeatures::new] has_sha3,);
 
 /// NEON with AES and PMULL, and with the SHA-3 instructions if `SHA3` is set.
 ///
-/// Both tokens have the same vectors. Where it may, the compiler fuses their plain XORs, ANDs and
-/// rotations into EOR3, BCAX, RAX1 and XAR.
+/// Both tokens have the same vectors. Where it may, the compiler fuses their plain XORs and rotations
+/// into RAX1 and XAR.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Neon<const SHA3: bool>(());
 
@@ -79,6 +80,19 @@ impl NeonWords {
         NeonBytes(simd!(vreinterpretq_u8_u64(self.0)))
     }
 
+    /// The same value, which the compiler cannot fuse with its next use.
+    ///
+    /// Neoverse cores run the SHA-3 instructions on one of their pipes only. That is best spent on
+    /// RAX1 and XAR, which replace three plain instructions where EOR3 and BCAX replace two.
+    #[inline(always)]
+    fn unfused(mut self) -> Self {
+        // SAFETY: there is no instruction.
+        unsafe {
+            asm!("/* {:v} */", inout(vreg) self.0, options(pure, nomem, nostack, preserves_flags))
+        };
+        self
+    }
+
     /// A 2 × 2 transposition.
     #[inline(always)]
     fn zip(self, other: Self) -> [Self; 2] {
@@ -95,13 +109,19 @@ impl Words for NeonWords {
     const LANES: usize = 2;
 
     #[inline(always)]
+    fn xor3(self, a: Self, b: Self) -> Self {
+        self.unfused() ^ (a ^ b).unfused()
+    }
+
+    #[inline(always)]
     fn and_not(self, other: Self) -> Self {
-        Self(simd!(vbicq_u64(other.0, self.0)))
+        Self(simd!(vbicq_u64(other.0, self.0))).unfused()
     }
 
     #[inline(always)]
     fn rotate_left(self, bits: u32) -> Self {
-        Self(simd!(vorrq_u64(self.shift_left(bits).0, self.shift_right(64 - bits).0)))
+        // With the shifts the other way round, the compiler does not find XAR.
+        Self(simd!(vorrq_u64(self.shift_right(64 - bits).0, self.shift_left(bits).0)))
     }
 
     #[inline(always)]

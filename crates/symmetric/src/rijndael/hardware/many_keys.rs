@@ -95,8 +95,10 @@ fn expand_and_encrypt<V: AesBlocks, const NK: usize, const KEPT: usize, const B:
     // One turn of the loop covers a whole number of keys and of round keys, so that every index
     // into `words` is a constant.
     let per_turn = if NK == 6 { 3 } else { NK / 4 };
-    // Were the loop unrolled, the compiler would make all round keys first, and spill them.
-    let (mut done, last) = (0, black_box(NK + 6));
+    // Unrolled for x86, it would make all round keys first, and spill them. Arm needs it unrolled,
+    // to add each key within the next round's instruction.
+    let (mut done, last) =
+        (0, if cfg!(target_arch = "x86_64") { black_box(NK + 6) } else { NK + 6 });
     loop {
         let mut keys = expansion.next::<1>(isa, done);
         if per_turn > 1 {
