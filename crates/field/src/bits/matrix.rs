@@ -74,8 +74,8 @@ pub const SELECT_SLACK: usize = 64;
 /// has room for some sums, and each takes as many of `bits`, for the rows from the first on.
 pub fn select_rows(backend: Backend, out: &mut [u8], bits: &[u8], rows: &[u8], len: usize) {
     dispatch!(backend, _ => match len {
-        ..=16 => select_in_steps::<2>(out, bits, rows, len),
-        ..=32 => select_in_steps::<4>(out, bits, rows, len),
+        0..=16 => select_in_steps::<2>(out, bits, rows, len),
+        17..=32 => select_in_steps::<4>(out, bits, rows, len),
         _ => select_in_steps::<{ SELECT_SLACK / 8 }>(out, bits, rows, len),
     });
 }

@@ -90,7 +90,7 @@ impl<'a> Trial<'a> {
     ) -> Signature<'static> {
         let (faest, mut committed) = (self.faest(), self.commit(rho));
         change(&mut committed);
-        faest.layout().decode(&faest.finish(committed, claim, &zeros(), &mu())).unwrap()
+        faest.layout().decode(faest.finish(committed, claim, &zeros(), &mu()).leak()).unwrap()
     }
 
     fn honest(self) -> Signature<'static> {
