@@ -10,8 +10,8 @@ use crate::output::{self, printable};
 use crate::{Cli, secrets};
 
 /// How the options start whose value is the file of a secret, and their likely misspellings.
-const SECRET_OPTIONS: [&str; 7] =
-    ["-k", "--key", "--sk", "--secret", "--pass", "--new-pass", "--no-passphrase="];
+const SECRET_OPTIONS: [&str; 8] =
+    ["-k", "--key", "--sk", "--secret", "--token", "--pass", "--new-pass", "--no-passphrase="];
 
 const WITHHELD: &str = "(not shown, in case it is a secret)";
 

@@ -7,8 +7,8 @@ use mpcith_node::{Gateway, Home};
 use super::Log;
 use super::client::connect;
 use super::verify::Signed;
-use crate::Context;
 use crate::error::Result;
+use crate::{Context, secrets};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -29,6 +29,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, cx: &Context) -> Result<()> {
+    secrets::require_file("--token-file", &args.token_file)?;
     args.log.start(cx);
     let client = |directory: &PathBuf| connect(&Home::open(directory)?, args.timeout, cx);
     let clients = args.dir.iter().map(client).collect::<Result<_>>()?;

@@ -88,6 +88,15 @@ fn each_outcome_has_its_status() {
 }
 
 #[test]
+fn a_token_given_in_place_of_its_file_is_not_repeated() {
+    let cluster = Cluster::dealt("1", "");
+    for option in ["--token-file sesame", "--token-file=sesame", "--token-file open sesame"] {
+        let error = cluster.run(&format!("gateway --dir client {option}")).unwrap_err();
+        assert!(error.contains("not shown") && !error.contains("sesame"), "{error}");
+    }
+}
+
+#[test]
 fn with_several_keys_a_request_names_its_own() {
     let clusters = [(); 2].map(|()| Cluster::dealt("1", ""));
     let _servers = clusters.each_ref().map(Cluster::serve_all);
