@@ -247,6 +247,11 @@ impl Cluster {
         hex::encode(hash)
     }
 
+    /// Whether that is the fingerprint, as an operator has copied it.
+    pub fn has_fingerprint(&self, given: &str) -> bool {
+        given.trim().eq_ignore_ascii_case(&self.fingerprint())
+    }
+
     /// The epochs of the window from `next` on that the clock, if any, has not passed.
     pub fn epochs_left(&self, next: u64) -> u64 {
         let now = self.clock.map_or(0, |clock| clock.epoch(crate::store::now().wall, 0));

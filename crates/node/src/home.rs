@@ -99,7 +99,7 @@ impl Home {
         let ((cluster, text), store) =
             (files::load(definition, parse)?, self.directory.join(STORE));
         let refuse = |reason| Err(failure("approve", definition)(reason));
-        if fingerprint.is_some_and(|given| !given.eq_ignore_ascii_case(&cluster.fingerprint())) {
+        if fingerprint.is_some_and(|given| !cluster.has_fingerprint(given)) {
             return refuse(format!("its fingerprint is {}", cluster.fingerprint()));
         }
         let copy = self.directory.join(CLUSTER);

@@ -37,7 +37,7 @@ pub fn run(args: &Args, cx: &Context) -> Result<()> {
         return cx.out.line(format_args!("to fence {}", hex::encode(node.record()?.statement())));
     };
     let (home, next) = (args.process.start_beside(cx)?, Cluster::load(path)?);
-    if !fingerprint.trim().eq_ignore_ascii_case(&next.fingerprint()) {
+    if !next.has_fingerprint(fingerprint) {
         return Err(
             Error::new(format_args!("its fingerprint is {}", next.fingerprint())).about(path)
         );

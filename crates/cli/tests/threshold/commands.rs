@@ -73,7 +73,7 @@ fn operators_assemble_a_definition_from_what_init_prints() {
     let approved = cluster.run("approve --dir a new.toml").unwrap();
     assert!(approved.contains("3 of 3 members sign") && approved.contains("as member 1"));
     let fingerprint = approved.split_whitespace().last().unwrap();
-    cluster.run(&format!("approve --dir b new.toml --fingerprint {fingerprint}")).unwrap();
+    cluster.run(&format!("approve --dir b new.toml --fingerprint {fingerprint}\r")).unwrap();
     assert_fails(cluster.run("serve --dir a"), "there is no key yet");
     assert_fails(cluster.run("serve --dir client"), "not a member's");
     cluster.edit("new.toml", |text| format!("signers = 2\n{text}"));
