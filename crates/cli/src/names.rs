@@ -4,6 +4,7 @@ use std::ffi::OsStr;
 
 use clap::builder::{PossibleValue, StringValueParser, TypedValueParser};
 use mpcith::Scheme;
+use wildmatch::WildMatch;
 
 use crate::error::{Error, Result};
 
@@ -51,7 +52,8 @@ pub fn select(patterns: &[String]) -> Result<Vec<Scheme>> {
     let mut selected = Vec::new();
     for pattern in patterns {
         let pattern = pattern.trim().to_ascii_lowercase();
-        let fits = |scheme: &Scheme| scheme.family() == pattern || matches(&pattern, scheme.name());
+        let wild = WildMatch::new(&pattern);
+        let fits = |scheme: &Scheme| scheme.family() == pattern || wild.matches(scheme.name());
         if !Scheme::all().any(|scheme| fits(&scheme)) {
             return Err(Error::new(format_args!("{pattern}: {}", unknown(&pattern))));
         }
@@ -62,16 +64,4 @@ pub fn select(patterns: &[String]) -> Result<Vec<Scheme>> {
         }
     }
     Ok(selected)
-}
-
-fn matches(pattern: &str, name: &str) -> bool {
-    let Some((first, rest)) = pattern.split_once('*') else { return pattern == name };
-    let (middle, last) = rest.rsplit_once('*').unwrap_or(("", rest));
-    let between = name.strip_prefix(first).and_then(|name| name.strip_suffix(last));
-    let after = |name: &'_ str, part| name.find(part).map(|at| at + str::len(part));
-    between
-        .and_then(|name| {
-            middle.split('*').try_fold(name, |name, part| name.get(after(name, part)?..))
-        })
-        .is_some()
 }
