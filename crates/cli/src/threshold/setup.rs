@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use mpcith_node::{Address, Cluster, Home, Name, entry};
+use mpcith_xmss::Scheme;
 
 use super::member::describe_key;
 use super::{Directory, Log};
@@ -76,6 +77,10 @@ pub fn describe_cluster(cluster: &Cluster, cx: &Context) {
         let (count, from) = (before.members.len(), before.handover.from);
         cx.out.status(format_args!("it takes over from {count} members, at epoch {from} or later"));
     }
+    warn_if_insecure(scheme, cx);
+}
+
+pub fn warn_if_insecure(scheme: Scheme, cx: &Context) {
     if scheme.is_insecure() {
         cx.out.warn(format_args!("anyone can forge {scheme} signatures; it is for tests"));
     }

@@ -7,6 +7,7 @@ use mpcith_xmss::signature::Verifier;
 use mpcith_xmss::{Scheme, Signature, VerifyingKey};
 use serde::{Deserialize, Serialize};
 
+use super::setup::warn_if_insecure;
 use crate::error::{Error, Result};
 use crate::secrets::Secret;
 use crate::{Context, files};
@@ -127,8 +128,8 @@ pub fn run(args: &Args, cx: &Context) -> Result<()> {
     if args.scheme.is_none() || args.epoch.is_none() || args.msg.is_none() {
         cx.out.status(format_args!("  {scheme}, epoch {epoch}, message {}", hex::encode(message)));
     }
-    if args.scheme.is_none() && scheme.is_insecure() {
-        cx.out.warn(format_args!("anyone can forge {scheme} signatures; it is for tests"));
+    if args.scheme.is_none() {
+        warn_if_insecure(scheme, cx);
     }
     Ok(())
 }
