@@ -61,6 +61,7 @@ impl Scheme {
     /// assert!(scheme.oids().any(|oid| oid.to_string() == "1.3.6.1.4.1.22554.2.12.1.2"));
     /// # Ok::<(), mpcith::Error>(())
     /// ```
+    #[doc(hidden)]
     pub fn oids(self) -> impl Iterator<Item = ObjectIdentifier> + Clone {
         let version = match self.family() {
             "faest-v2" => Some(2),
