@@ -34,7 +34,8 @@
 //! | withhold a signature that a hardware fault has spoiled | [`SigningKey::with_self_check`] |
 //! | check many signatures | [`verify_batch`] |
 //! | check what `mpcith-sign` signed | the module `file` |
-//! | prove a statement of your own | the module `proof` |
+//! | prove a computation of your own | the module `circuit` |
+//! | prove equations of your own | the module `proof` |
 //! | sign with a one-way function of your own | the module `custom` |
 //! | make certificates, or use them in TLS | the crates `x509-cert` and `mpcith-rustls` |
 //! | issue tokens | the example `token` |
@@ -51,7 +52,7 @@
 //! | `std` | yes | reading from files and streams |
 //! | `pkcs8` | yes | PKCS#8 and SPKI key files, in DER and PEM |
 //! | `file` | yes | the signature files of `mpcith-sign`, and its listings of directories |
-//! | `proof` | yes | zero-knowledge proofs of your own statements |
+//! | `proof` | yes | zero-knowledge proofs of your own statements and circuits |
 //! | `custom` | yes | signatures from your own one-way functions |
 //! | `encryption` | no | secret keys under a passphrase |
 //! | `serde` | no | keys, signatures, schemes, fingerprints and signature files as strings or bytes |

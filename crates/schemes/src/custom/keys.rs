@@ -13,7 +13,7 @@ use super::engine::Engine;
 use super::function::{OneWayFunction, Witness};
 use crate::{Error, coins};
 
-/// A secret key of the function `F`. It is wiped on drop.
+/// A secret key of the function `F`. It is wiped on drop, but the stack that it has used is not.
 ///
 /// [`Signer`] is deterministic. [`RandomizedSigner`] is hedged: it mixes the generator's output with
 /// the key and the message, so it stays safe if the generator repeats itself. Both fail if the
