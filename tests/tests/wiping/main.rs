@@ -140,6 +140,8 @@ fn check(scheme: Scheme, precomputations: &mut u64) {
         [key_secrets(&key), signing_secrets(&key, precomputations)].concat()
     };
     let needles = needles(&key, &secrets);
+    // A new pool's padding takes bytes from this stack, where the test has just computed the secrets.
+    stack::paint_over();
     mpcith::on_one_thread(|| check_stack(&key, &needles));
     let found = freed_during(&needles, || {
         let key = scheme.generate_key(&mut rng()).unwrap();

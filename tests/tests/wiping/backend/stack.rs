@@ -21,6 +21,11 @@ pub fn left_by(work: impl FnOnce()) -> Vec<u8> {
     left.split_off(unused)
 }
 
+/// Overwrites what the caller's earlier calls have left.
+pub fn paint_over() {
+    below_a_gap(paint);
+}
+
 #[inline(never)]
 fn below_a_gap<T>(work: impl FnOnce() -> T) -> T {
     let gap = [0_u8; 4096];
