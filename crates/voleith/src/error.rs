@@ -97,8 +97,8 @@ pub enum Error {
     StatementChanged,
     /// The depths of the vectors add up to more than λ, the bits of a seed.
     OverLevel,
-    /// The vector commitment refused an honest prover, or gave an opening of another length than it
-    /// declares.
+    /// The vector commitment does not keep its laws: its leaf commitments are too short, it refused
+    /// an honest prover, or it gave an opening of another length than it declares.
     BrokenCommitment,
 }
 

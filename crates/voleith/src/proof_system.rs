@@ -35,11 +35,14 @@ impl ProofSystem {
     /// Checks that `commitment` reaches the level of its seeds.
     ///
     /// # Errors
-    /// If its depths add up to more than λ or to less than `λ - 24`, or if so few choices of leaves
-    /// fit an opening that a prover would expect over 2^24 tries. That is judged from a fixed sample,
-    /// which can take a few milliseconds.
+    /// If its leaf commitments are shorter than two seeds, its depths add up to more than λ or to
+    /// less than `λ - 24`, or so few choices of leaves fit an opening that a prover would expect over
+    /// 2^24 tries. That is judged from a fixed sample, which can take a few milliseconds.
     pub fn new(commitment: impl VectorCommitment + 'static) -> Result<Self, Error> {
         let shape = commitment.shape();
+        if commitment.commitment_len() < 2 * shape.seed_len() {
+            return Err(Error::BrokenCommitment);
+        }
         let lambda = 8 * shape.seed_len();
         let zero_bits = lambda.checked_sub(shape.bits()).ok_or(Error::OverLevel)?;
         Error::check_level(shape.bits() + MAX_TRIES_BITS, lambda)?;
@@ -171,5 +174,24 @@ impl fmt::Debug for ProofSystem {
         f.debug_struct("ProofSystem")
             .field("shape", &self.commitment.shape())
             .finish_non_exhaustive()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use mpcith_commit::parts::Recipe;
+    use mpcith_commit::{Ggm, Shape};
+
+    use super::*;
+
+    #[test]
+    fn leaf_commitments_must_be_long_enough_to_bind() {
+        let system = |commitment_seeds| {
+            let recipe =
+                Recipe { commitment_seeds, rules: |_, _, _| unreachable!("nothing grows") };
+            let shape = Shape::new(16, 16, 128).unwrap();
+            ProofSystem::new(Ggm::from_recipe(Backend::detect(), shape, recipe)).map(drop)
+        };
+        assert_eq!([1, 2].map(system), [Err(Error::BrokenCommitment), Ok(())]);
     }
 }
