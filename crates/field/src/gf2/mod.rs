@@ -91,14 +91,6 @@ impl Element {
     /// One, in every field.
     pub const ONE: Self = Self([1_u64.to_le_bytes(), [0; 8], [0; 8], [0; 8]]);
 
-    /// The product with the lowest bit of `bit`, which may be secret.
-    #[doc(hidden)]
-    #[inline]
-    pub fn times_bit(self, bit: u8) -> Self {
-        let mask = ct::mask(bit);
-        Self(self.0.map(|limb| (u64::from_ne_bytes(limb) & mask).to_ne_bytes()))
-    }
-
     /// The encoding in the largest field. In a smaller one, the bytes past its size are zero.
     pub(crate) fn all_bytes(&self) -> &[u8] {
         self.0.as_flattened()

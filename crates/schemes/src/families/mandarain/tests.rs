@@ -61,9 +61,8 @@ fn every_level_refuses_each_wrong_bit() {
 
 fn apply(field: Field, columns: &[u8], t: Element) -> Element {
     let terms = columns.chunks(field.size()).enumerate();
-    terms.fold(Element::ZERO, |sum, (j, c)| {
-        sum + field.decode(c).times_bit(bit(field.encode(&t), j))
-    })
+    let chosen = terms.filter(|&(j, _)| bit(field.encode(&t), j) == 1);
+    chosen.fold(Element::ZERO, |sum, (_, column)| sum + field.decode(column))
 }
 
 /// The `t` that [`apply`] takes to `image`, by elimination on pairs of an image and its preimage.
@@ -71,8 +70,8 @@ fn preimage(field: Field, columns: &[u8], image: Element) -> Element {
     let mut basis: Vec<(usize, Element, Element)> = Vec::new();
     let reduce = |basis: &[(usize, Element, Element)], start: (Element, Element)| {
         basis.iter().fold(start, |(image, t), &(pivot, other_image, other_t)| {
-            let set = bit(field.encode(&image), pivot);
-            (image + other_image.times_bit(set), t + other_t.times_bit(set))
+            let is_set = bit(field.encode(&image), pivot) == 1;
+            if is_set { (image + other_image, t + other_t) } else { (image, t) }
         })
     };
     for (j, column) in columns.chunks(field.size()).enumerate() {
