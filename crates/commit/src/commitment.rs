@@ -117,6 +117,14 @@ pub trait Decommitment: Leaves {
     fn open(self: Box<Self>, hidden: &Hidden) -> Result<(Opening, HiddenSeeds), Error>;
 }
 
+/// The choices of hidden leaves from which the chance that an opening fits is estimated.
+pub const SAMPLES: usize = 1 << 14;
+
+/// Those of the first [`SAMPLES`] of [`Shape::samples`] that fit an opening.
+pub fn fitting_samples(commitment: &dyn VectorCommitment) -> impl Iterator<Item = Hidden> {
+    commitment.shape().samples().take(SAMPLES).filter(|hidden| commitment.fits(hidden))
+}
+
 impl Roots {
     /// Fresh roots of the length that `commitment` takes.
     ///

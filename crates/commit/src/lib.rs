@@ -30,4 +30,9 @@ pub use plain::{Digest, Seeds};
 pub use shape::{Hidden, Shape};
 pub use strings::{HiddenSeeds, Opening, Roots, Salt};
 #[doc(hidden)]
-pub use {leaves::Batches, threads::Threads, walk::hash_and_fold};
+pub use {
+    commitment::{SAMPLES, fitting_samples},
+    leaves::Batches,
+    threads::Threads,
+    walk::hash_and_fold,
+};

@@ -4,7 +4,7 @@
 use alloc::{sync::Arc, vec::Vec};
 use core::fmt;
 
-use mpcith_commit::{Roots, Salt, Threads, VectorCommitment};
+use mpcith_commit::{Roots, Salt, Threads, VectorCommitment, fitting_samples};
 use mpcith_field::{Backend, FiniteField, Secret, ct};
 use mpcith_symmetric::keccak::{Mode, SingleHash};
 use rand_core::TryCryptoRng;
@@ -20,8 +20,7 @@ use crate::security::check_level;
 use crate::session::Session;
 use crate::values::{SecondDigest, Witness};
 
-/// Of so many choices of hidden leaves, at least [`FEWEST_FITTING`] must fit an opening.
-const SAMPLES: usize = 1 << 14;
+/// The fewest [`fitting_samples`] that a commitment may have.
 const FEWEST_FITTING: usize = 16;
 
 /// The counters that a prover tries. If one in 1,024 fits, all fail with a chance of `e^-256`.
@@ -65,8 +64,7 @@ impl ProofSystem {
         if commitment.commitment_len() < 2 * seed_len {
             return Err(Error::BrokenCommitment);
         }
-        let mut fitting = shape.samples().take(SAMPLES).filter(|hidden| commitment.fits(hidden));
-        fitting.nth(FEWEST_FITTING - 1).ok_or(Error::TooMuchGrinding)?;
+        fitting_samples(&commitment).nth(FEWEST_FITTING - 1).ok_or(Error::TooMuchGrinding)?;
         Ok(Self { commitment: Arc::new(commitment), cube, seed_len, backend: Backend::detect() })
     }
 

@@ -6,7 +6,7 @@
 
 use alloc::vec::Vec;
 
-use mpcith_commit::{Shape, Threads, VectorCommitment};
+use mpcith_commit::{SAMPLES, Shape, Threads, VectorCommitment, fitting_samples};
 use mpcith_field::bits::word_at;
 use mpcith_symmetric::keccak::Sponge;
 
@@ -40,9 +40,6 @@ pub fn grind(
 /// with a chance of about `e^-256`.
 pub const MAX_TRIES_BITS: usize = 24;
 
-/// The choices of hidden leaves from which the chance that an opening fits is estimated.
-pub const SAMPLES: usize = 1 << 14;
-
 /// Whether a prover with `zero_bits` of work expects at most `2^MAX_TRIES_BITS` tries. That is judged
 /// from a fixed sample, which can take a few milliseconds.
 pub fn ends_soon(commitment: &dyn VectorCommitment, zero_bits: usize) -> bool {
@@ -50,8 +47,7 @@ pub fn ends_soon(commitment: &dyn VectorCommitment, zero_bits: usize) -> bool {
     const FEWEST_FITTING: usize = 16;
     MAX_TRIES_BITS.checked_sub(zero_bits).is_some_and(|spare_bits| {
         let needed = FEWEST_FITTING.max(SAMPLES >> spare_bits);
-        let samples = commitment.shape().samples().take(SAMPLES);
-        samples.filter(|hidden| commitment.fits(hidden)).nth(needed - 1).is_some()
+        fitting_samples(commitment).nth(needed - 1).is_some()
     })
 }
 

@@ -3,10 +3,10 @@
 use alloc::{sync::Arc, vec::Vec};
 
 use mpcith_commit::Bavc;
+pub use mpcith_commit::SAMPLES;
 use mpcith_field::Secret;
 use mpcith_symmetric::keccak::{Mode, SingleHash};
 use mpcith_voleith::Admitted;
-pub use mpcith_voleith::grinding::SAMPLES;
 use mpcith_voleith::messages::Witness;
 
 use super::parameters::HEADER_LEN;

@@ -3,7 +3,7 @@
 use alloc::boxed::Box;
 use core::ops::Range;
 
-use mpcith_commit::{Shape, VectorCommitment};
+use mpcith_commit::{SAMPLES, Shape, VectorCommitment, fitting_samples};
 use mpcith_field::{Backend, budget};
 
 use super::fields::{Base, Extension};
@@ -138,10 +138,8 @@ impl Figures {
 
     /// The nonces that a signer expects to try, from a fixed sample of hidden leaves.
     pub fn tries(&self) -> f64 {
-        const SAMPLES: usize = 1 << 14;
         let trees = self.set.trees(Backend::detect(), &(0..self.tau));
-        let samples = self.set.shape().samples();
-        let fitting = samples.take(SAMPLES).filter(|hidden| trees.fits(hidden)).count();
+        let fitting = fitting_samples(&*trees).count();
         f64::from(1 << (self.w - 1)) * SAMPLES as f64 / fitting as f64
     }
 }

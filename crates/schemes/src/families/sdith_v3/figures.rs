@@ -1,8 +1,7 @@
 //! What the tool and the benchmarks need to know of a set.
 
-use mpcith_commit::VectorCommitment;
+use mpcith_commit::{SAMPLES, fitting_samples};
 use mpcith_field::Backend;
-use mpcith_voleith::grinding::SAMPLES;
 
 use super::ROWS;
 use super::parameters::{DEGREE, Grinding, Set};
@@ -40,7 +39,7 @@ impl Figures {
     pub fn tries(self) -> f64 {
         let (shape, by_cipher) = (self.set.shape(), self.set.grinding == Grinding::Cipher);
         let tree = tree(Backend::portable(), shape, self.t_open);
-        let fitting = shape.samples().take(SAMPLES).filter(|hidden| tree.fits(hidden)).count();
+        let fitting = fitting_samples(&tree).count();
         (SAMPLES << (self.w - usize::from(by_cipher))) as f64 / fitting as f64
     }
 }
