@@ -3,13 +3,14 @@
 use alloc::{vec, vec::Vec};
 use core::ops::Range;
 
+use mpcith_field::backend::keep_freed_memory;
 use mpcith_field::{Secret, budget};
 
 use crate::shape::Shape;
 
 /// The bytes of seeds in a batch, which with its nodes and commitments should stay in the second
 /// level cache. Small machines get small batches.
-const BATCH_BYTES: usize = budget::choose(48 << 10, 4 << 10);
+const BATCH_BYTES: usize = budget::choose(64 << 10, 4 << 10);
 
 /// The leaves of a commitment, as the prover or the verifier knows them.
 pub trait Leaves: Send + Sync {
@@ -127,6 +128,7 @@ impl<'a> Batches<'a> {
         let (seed_len, vectors) = (self.shape.seed_len(), self.vectors.len());
         let count = self.shape.common_leaves().min(Batch::most_leaves(seed_len, vectors.max(1)));
         let count = count.min(self.most_leaves);
+        keep_freed_memory();
         Grower {
             batches: self,
             count,

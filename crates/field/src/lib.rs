@@ -27,6 +27,6 @@ mod value;
 pub use backend::{Backend, BackendError};
 pub use gf2::{Element, Field};
 #[doc(hidden)]
-pub use secret::{Secret, expect_heap, wipe};
+pub use secret::{Secret, wipe};
 pub use value::{FiniteField, Gf2p128, Gf2p192, Gf2p256, Gf16, Gf251, Gf256, OutOfField};
 pub use {rand_core, subtle, zeroize};

@@ -10,17 +10,6 @@ pub fn wipe<T: Copy + Default>(values: &mut [T]) {
     zeroize::optimization_barrier(values);
 }
 
-/// Tells the allocator that the caller is about to use at least `bytes`, in smaller pieces.
-///
-/// glibc gives free memory back to the kernel once it exceeds twice the largest block that was ever
-/// freed, so each signature would fault its working set in again, at up to a fifth of its time. One
-/// block that is never touched prevents that.
-pub fn expect_heap(bytes: usize) {
-    if cfg!(all(target_os = "linux", target_env = "gnu")) {
-        core::hint::black_box(Vec::<u8>::with_capacity(bytes.min(16 << 20)));
-    }
-}
-
 /// A slice of fixed length that is wiped on drop, never reallocates and never prints.
 ///
 /// It starts on a cache line where the budget and the size of `T` allow, so vector loads do not straddle two.

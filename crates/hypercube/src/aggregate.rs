@@ -9,7 +9,7 @@ use alloc::{vec, vec::Vec};
 use core::ops::Range;
 
 use mpcith_commit::{Batch, Batches, Hidden, Leaves};
-use mpcith_field::{Secret, budget, ct, dispatch, expect_heap};
+use mpcith_field::{Secret, budget, ct, dispatch};
 use mpcith_symmetric::keccak::{Output, Sponge, absorb_each, finish_each};
 
 use crate::format::{Aux, LastLeaves, address};
@@ -50,23 +50,12 @@ pub(crate) fn aggregate(
     let commitment = session.commitment();
     assert_eq!(commitment.shape(), session.cube.shape(session.seed_len()), "the cube's leaves");
     let batches = Batches::new(leaves, commitment.shape(), commitment.commitment_len());
-    expect_heap(working_set(session));
     let runs = total.div_ceil(TOGETHER).next_multiple_of(threads.count()).min(total);
     let runs = threads.map(runs, |n| {
         Aggregator::new(session, knowledge, n * total / runs..(n + 1) * total / runs).run(&batches)
     });
     let (aggregates, commitments) = runs.into_iter().unzip();
     (aggregates, Commitments(commitments))
-}
-
-/// Roughly the heap that a proof needs: its shares, the commitments that it keeps, and a batch.
-fn working_set(session: &Session) -> usize {
-    let Session { cube, protocol, format, .. } = session;
-    let leaves = cube.repetitions * cube.leaves();
-    let kept = if format.repetition_hash(0).is_none() { leaves } else { 0 };
-    cube.repetitions * cube.executions() * protocol.sharing().stride()
-        + kept * session.commitment().commitment_len()
-        + leaves.min(2048) * 128
 }
 
 /// Where the commitments of each repetition go.

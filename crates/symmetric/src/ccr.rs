@@ -1,8 +1,6 @@
 //! The circular correlation robust hash of Guo, Katz, Wang and Yu, in its keyed form:
 //! `H_K(x) = E_K(σ(x)) ⊕ σ(x)`, where `E` is Rijndael with a block as long as `x`.
 
-use core::array::from_fn;
-
 use mpcith_field::bits::{array, array_mut};
 use mpcith_field::{Backend, Secret, dispatch};
 
@@ -32,11 +30,10 @@ struct Halves<const L: usize>([u128; 2]);
 impl<const L: usize> Halves<L> {
     #[inline(always)]
     fn of(bytes: &[u8; L]) -> Self {
-        Self(from_fn(|side| {
-            let mut half = [0; 16];
-            half[..L / 2].copy_from_slice(&bytes[side * L / 2..][..L / 2]);
-            u128::from_le_bytes(half)
-        }))
+        let (mut left, mut right) = ([0; 16], [0; 16]);
+        left[..L / 2].copy_from_slice(&bytes[..L / 2]);
+        right[..L / 2].copy_from_slice(&bytes[L / 2..]);
+        Self([u128::from_le_bytes(left), u128::from_le_bytes(right)])
     }
 
     #[inline(always)]

@@ -54,7 +54,7 @@ pub fn prove(Batched(mut polynomial): Batched, masks: &Values) -> Coefficients {
 }
 
 /// OWFVerify, lines 10 and 14: `q̃`, the value that the prover's polynomial must have at Δ.
-pub fn value_at_delta(Batched(value): Batched, masks: &Values) -> Element {
+fn value_at_delta(Batched(value): Batched, masks: &Values) -> Element {
     value[0] + evaluate(masks.field, masks.plane(0), masks.delta())
 }
 
@@ -63,12 +63,6 @@ pub fn with_constant_term(batched: Batched, masks: &Values, sent: &Coefficients)
     let (field, delta) = (masks.field, masks.delta());
     let a0 = value_at_delta(batched, masks) + field.mul(evaluate(field, &sent.0, delta), delta);
     Coefficients([field.encode(&a0), &sent.0].concat())
-}
-
-/// Most of the heap that a proof takes: a batch of leaves, or lists as long as the witness.
-pub fn working_set(field: Field, witness_len: usize, degree: usize) -> usize {
-    let lists = if degree > 2 { 5 } else { 3 };
-    (lists * 8 * witness_len * field.size()).max(224 << 10)
 }
 
 /// All coefficients, with the highest one that makes those that were `sent` right. Δ must not be

@@ -118,15 +118,16 @@ impl Layout for Interleaved {
 /// path that lies below the fork from the leaf before.
 pub fn nodes_needed(layout: &dyn Layout, hidden: &Hidden) -> usize {
     let bottom = (2 * layout.shape().leaves() - 1).ilog2() as usize;
-    // A leaf on the level above the bottom is compared as its left child would be.
-    let at_bottom = |leaf: &Place| leaf.index() << (bottom - leaf.level());
-    let mut leaves = layout.hidden_nodes(hidden);
-    leaves.sort_unstable_by_key(at_bottom);
-    let (mut n_h, mut previous) = (0, 0);
-    for leaf in &leaves {
-        let below_fork = (at_bottom(leaf) ^ previous).ilog2() as usize + 1;
-        n_h += below_fork - (bottom - leaf.level());
-        previous = at_bottom(leaf);
+    // A leaf on the level above the bottom counts as its left child, less one node.
+    let leaves = layout.hidden_nodes(hidden);
+    let higher: usize = leaves.iter().map(|leaf| bottom - leaf.level()).sum();
+    let to_bottom = |leaf: Place| (leaf.index() << (bottom - leaf.level())) as u32;
+    let mut at_bottom: Vec<_> = leaves.into_iter().map(to_bottom).collect();
+    at_bottom.sort_unstable();
+    let (mut below_forks, mut previous) = (0, 0);
+    for leaf in at_bottom {
+        below_forks += (leaf ^ previous).ilog2() as usize + 1;
+        previous = leaf;
     }
-    n_h + 1 - 2 * leaves.len()
+    below_forks - higher + 1 - 2 * hidden.len()
 }

@@ -71,7 +71,7 @@ impl<T: Fn(Place) -> u32 + Send + Sync> LeafRule for PrgLeaf<T> {
 
 impl Rules {
     /// AES throughout, under one IV. No leaf's tweak may be that of an inner node.
-    pub fn of_prg(
+    pub(crate) fn of_prg(
         backend: Backend,
         seed_len: usize,
         iv: &[u8; 16],

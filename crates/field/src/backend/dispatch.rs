@@ -1,5 +1,12 @@
 //! The way into a kernel.
 
+/// Keeps the turns of a loop apart, so that the compiler vectorises within each. With AVX-512 it
+/// would otherwise put a turn in each lane, and gather every word.
+#[inline(always)]
+pub fn one_turn_at_a_time() {
+    core::hint::black_box(());
+}
+
 /// Runs an expression with the back end's instructions enabled and `isa` bound to its token.
 ///
 /// `dispatch!(backend, isa => body)` compiles `body` once for each token.

@@ -72,7 +72,7 @@ pub trait Blocks: Copy + BitXor<Output = Self> + BitAnd<Output = Self> {
     fn store(self, bytes: &mut [u8]);
 }
 
-/// Blocks on a CPU with AES instructions. Every operation works within each lane.
+/// Blocks on a CPU with AES instructions. Its rounds and shuffles work within each lane.
 pub trait AesBlocks: Blocks {
     /// ShiftRows, SubBytes, MixColumns, then AddRoundKey.
     fn round(self, key: Self) -> Self;
@@ -84,4 +84,17 @@ pub trait AesBlocks: Blocks {
     fn add64(self, other: Self) -> Self;
     /// Word `j` of vector `i` changes places with word `i` of vector `j`.
     fn transpose32(rows: [Self; 4]) -> [Self; 4];
+
+    /// Where [`Self::shuffle_pairs`] exists, each lane of the first vector and the same lane of the
+    /// second become a *pair* of neighbours in one vector. Doing it again undoes it.
+    #[inline(always)]
+    fn pair_lanes(vectors: [Self; 2]) -> [Self; 2] {
+        vectors
+    }
+
+    /// Byte `i` of each pair of lanes becomes its byte `indices[i]`, if one instruction does that.
+    #[inline(always)]
+    fn shuffle_pairs(_vectors: [Self; 2], _indices: &[u8; 32]) -> Option<[Self; 2]> {
+        None
+    }
 }

@@ -20,6 +20,7 @@ mod macros;
 mod byte_array;
 mod bytes;
 mod dispatch;
+mod heap;
 mod lanes;
 #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
 mod neon;
@@ -32,6 +33,8 @@ use core::{fmt, str::FromStr};
 
 pub(crate) use byte_array::byte_array;
 pub use bytes::{ByteIsa, ByteMap, Bytes};
+pub use dispatch::one_turn_at_a_time;
+pub use heap::keep_freed_memory;
 pub use lanes::{AesBlocks, Blocks, Isa, MAX_BLOCK_LANES, MAX_WORD_LANES, Words};
 #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
 pub use neon::Neon;

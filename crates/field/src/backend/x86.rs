@@ -104,6 +104,7 @@ macro_rules! blocks {
         $name:ident($raw:ty), $lanes:literal, $load:ident, $store:ident, $clmul:ident, $up:ident,
         $down:ident, $round:ident, $last:ident, $shuffle:ident,
         $low32:ident, $high32:ident, $low64:ident, $high64:ident, $add64:ident
+        $(, $across_lanes:item)*
     ) => {
         impl $name {
             #[inline(always)]
@@ -203,6 +204,8 @@ macro_rules! blocks {
                     ]
                 }
             }
+
+            $($across_lanes)*
         }
     };
 }
@@ -223,7 +226,29 @@ blocks! {
     ZmmBlocks(__m512i), 4, _mm512_loadu_si512, _mm512_storeu_si512, _mm512_clmulepi64_epi128,
     _mm512_bslli_epi128, _mm512_bsrli_epi128, _mm512_aesenc_epi128, _mm512_aesenclast_epi128,
     _mm512_shuffle_epi8, _mm512_unpacklo_epi32, _mm512_unpackhi_epi32,
-    _mm512_unpacklo_epi64, _mm512_unpackhi_epi64, _mm512_add_epi64
+    _mm512_unpacklo_epi64, _mm512_unpackhi_epi64, _mm512_add_epi64,
+
+    #[inline(always)]
+    fn pair_lanes([a, b]: [Self; 2]) -> [Self; 2] {
+        simd! {
+            let even = _mm512_setr_epi64(0, 1, 8, 9, 4, 5, 12, 13);
+            let odd = _mm512_setr_epi64(2, 3, 10, 11, 6, 7, 14, 15);
+            [
+                Self(_mm512_permutex2var_epi64(a.0, even, b.0)),
+                Self(_mm512_permutex2var_epi64(a.0, odd, b.0)),
+            ]
+        }
+    },
+
+    #[inline(always)]
+    fn shuffle_pairs([a, b]: [Self; 2], indices: &[u8; 32]) -> Option<[Self; 2]> {
+        simd! {
+            let first = YmmWords::load(indices, 0);
+            let second = YmmWords(_mm256_add_epi8(first.0, _mm256_set1_epi8(32)));
+            let both = ZmmWords::join(first, second).0;
+            Some([Self(_mm512_permutexvar_epi8(both, a.0)), Self(_mm512_permutexvar_epi8(both, b.0))])
+        }
+    }
 }
 
 impl XmmWord {
@@ -379,18 +404,15 @@ impl ZmmWords {
     /// A 4 × 4 transposition in each 256-bit half.
     #[inline(always)]
     fn transpose_halves([a, b, c, d]: [Self; 4]) -> [Self; 4] {
-        simd! {
-            let (ab0, ab1) = (_mm512_unpacklo_epi64(a.0, b.0), _mm512_unpackhi_epi64(a.0, b.0));
-            let (cd0, cd1) = (_mm512_unpacklo_epi64(c.0, d.0), _mm512_unpackhi_epi64(c.0, d.0));
-            let even = _mm512_setr_epi64(0, 1, 8, 9, 4, 5, 12, 13);
-            let odd = _mm512_setr_epi64(2, 3, 10, 11, 6, 7, 14, 15);
-            [
-                Self(_mm512_permutex2var_epi64(ab0, even, cd0)),
-                Self(_mm512_permutex2var_epi64(ab1, even, cd1)),
-                Self(_mm512_permutex2var_epi64(ab0, odd, cd0)),
-                Self(_mm512_permutex2var_epi64(ab1, odd, cd1)),
-            ]
-        }
+        let [ab0, ab1, cd0, cd1] = simd!([
+            ZmmBlocks(_mm512_unpacklo_epi64(a.0, b.0)),
+            ZmmBlocks(_mm512_unpackhi_epi64(a.0, b.0)),
+            ZmmBlocks(_mm512_unpacklo_epi64(c.0, d.0)),
+            ZmmBlocks(_mm512_unpackhi_epi64(c.0, d.0)),
+        ]);
+        let [first, third] = ZmmBlocks::pair_lanes([ab0, cd0]);
+        let [second, fourth] = ZmmBlocks::pair_lanes([ab1, cd1]);
+        [Self(first.0), Self(second.0), Self(third.0), Self(fourth.0)]
     }
 }
 

@@ -1,7 +1,7 @@
 //! Products over GF(2) of a public matrix and secret bits.
 
 use super::{swap_squares, take_column, word_at};
-use crate::backend::{Isa, MAX_WORD_LANES, Words};
+use crate::backend::{Isa, MAX_WORD_LANES, Words, one_turn_at_a_time};
 use crate::fold::ROW_ALIGN;
 use crate::{Backend, Secret, dispatch};
 
@@ -97,8 +97,8 @@ fn select_in_steps<const WORDS: usize>(out: &mut [u8], bits: &[u8], rows: &[u8],
             }
             // What runs over into the next sum is overwritten by it.
             let (out, sum) = (&mut out[n * len + at..], sum.map(u64::to_le_bytes));
-            match out.get_mut(..8 * WORDS) {
-                Some(out) => out.copy_from_slice(sum.as_flattened()),
+            match out.as_chunks_mut().0.first_chunk_mut() {
+                Some(whole) => *whole = sum,
                 None => out.copy_from_slice(&sum.as_flattened()[..out.len()]),
             }
         }
@@ -168,6 +168,7 @@ fn apply_to_rows<const WORDS: usize>(matrix: &Matrix, input: &[u8], stride: usiz
     for at in (0..width).step_by(8 * WORDS) {
         for word in 0..matrix.row_len / 8 {
             for (k, table) in tables.iter_mut().enumerate() {
+                one_turn_at_a_time();
                 for b in 0..4 {
                     let start = (64 * word + 4 * k + b) * stride + at;
                     let row = input.get(start..start + 8 * WORDS).map_or([0; WORDS], words);
@@ -182,6 +183,7 @@ fn apply_to_rows<const WORDS: usize>(matrix: &Matrix, input: &[u8], stride: usiz
                 let (choices, out) = (word_at(row, 8 * word), &mut out[at..at + 8 * WORDS]);
                 let mut sum = words(out);
                 for (k, table) in tables.iter().enumerate() {
+                    one_turn_at_a_time();
                     sum = xor(sum, &table[(choices >> (4 * k) & 15) as usize]);
                 }
                 out.copy_from_slice(sum.map(u64::to_le_bytes).as_flattened());

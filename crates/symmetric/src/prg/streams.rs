@@ -8,7 +8,8 @@ use mpcith_field::{Backend, Secret, dispatch};
 use super::{add_little_endian, padded};
 use crate::rijndael::{BlockCipher, Cipher, PORTABLE_BLOCKS, Schedules, hardware};
 
-/// The stream of [`Counter::BigEndian`](super::Counter::BigEndian) from a zero IV, a piece at a time, for a public key.
+/// The stream of [`Counter::BigEndian`](super::Counter::BigEndian) from a zero IV, a piece at a
+/// time, for a public key.
 ///
 /// On the `aes` crate, signing with `kumquat-2-256f` takes 4.2% more CPU time (`avx2`, Skylake).
 pub struct BigEndianStream {
@@ -88,20 +89,27 @@ impl LittleEndianStream {
 
     /// [`Self::fill`] under the key of this number.
     pub fn fill_under(&self, key: usize, start: &[u8], mut out: &mut [u8]) {
-        let (cipher, len) = (self.schedules.cipher(key), self.block_cipher.block_len());
+        let len = self.block_cipher.block_len();
         let mut counter = padded(self.block_cipher, start);
         while !out.is_empty() {
             // The kernel counts in the lowest word alone, so a run ends where that carries.
             let blocks_to_carry = (!word_at(&counter, 0)).saturating_add(1);
             let blocks = blocks_to_carry.min(out.len().div_ceil(len) as u64);
             let (run, rest) = out.split_at_mut(out.len().min(blocks as usize * len));
-            match self.block_cipher {
-                BlockCipher::Aes => Self::fill_run::<16, 16>(cipher, &counter, run),
-                BlockCipher::Rijndael256 => Self::fill_run::<32, 32>(cipher, &counter, run),
-                BlockCipher::Rijndael256Cut => Self::fill_run::<32, 24>(cipher, &counter, run),
-            }
+            self.fill_counting_at(key, &counter, 0, run);
             add_little_endian(&mut counter[..len], blocks);
             out = rest;
+        }
+    }
+
+    /// [`Self::fill_under`] for a counter that starts at byte `at` of the block. It must not carry
+    /// out of its 64-bit word.
+    pub fn fill_counting_at(&self, key: usize, start: &[u8; 32], at: usize, out: &mut [u8]) {
+        let cipher = self.schedules.cipher(key);
+        match self.block_cipher {
+            BlockCipher::Aes => Self::fill_run::<16, 16>(cipher, start, at, out),
+            BlockCipher::Rijndael256 => Self::fill_run::<32, 32>(cipher, start, at, out),
+            BlockCipher::Rijndael256Cut => Self::fill_run::<32, 24>(cipher, start, at, out),
         }
     }
 
@@ -109,6 +117,7 @@ impl LittleEndianStream {
     fn fill_run<const L: usize, const OUT: usize>(
         cipher: Cipher,
         start: &[u8; 32],
+        at: usize,
         out: &mut [u8],
     ) {
         let round_keys = cipher.round_keys().as_chunks::<L>().0;
@@ -119,7 +128,7 @@ impl LittleEndianStream {
                     let blocks = &mut scratch[..out.len().div_ceil(OUT) * L];
                     for (block, n) in blocks.chunks_exact_mut(L).zip(piece * PORTABLE_BLOCKS..) {
                         block.copy_from_slice(&start[..L]);
-                        add_little_endian(&mut block[..8], n as u64);
+                        add_little_endian(&mut block[at / 8 * 8..][..8], (n as u64) << (at % 8 * 8));
                     }
                     cipher.encrypt(blocks);
                     for (out, block) in out.chunks_mut(OUT).zip(blocks.chunks_exact(L)) {
@@ -127,6 +136,6 @@ impl LittleEndianStream {
                     }
                 }
             },
-            isa => hardware::encrypt_rising::<_, L, OUT>(isa, round_keys, start, out));
+            isa => hardware::encrypt_rising::<_, L, OUT>(isa, round_keys, (start, at), out));
     }
 }

@@ -267,3 +267,20 @@ fn little_endian_streams_match_from_any_start() {
         }
     }
 }
+
+#[test]
+fn a_counter_may_end_the_block() {
+    for (cipher, key_len) in ciphers_and_key_lens() {
+        let (key, len) = (bytes(key_len, key_len), cipher.block_len());
+        let input = |n: u32| [&bytes(1, len - 4)[..], &(0xffff_ffb0 + n).to_le_bytes()].concat();
+        let expected: Vec<_> = (0..80).flat_map(|n| encrypt(cipher, &key, &input(n))).collect();
+        let mut start = [0; 32];
+        start[..len].copy_from_slice(&input(0));
+        for backend in Backend::code_paths() {
+            let (fast, mut out) =
+                (LittleEndianStream::new(backend, cipher, &key), vec![0; 80 * len]);
+            fast.fill_counting_at(0, &start, len - 4, &mut out);
+            assert_eq!(out, expected, "{backend:?}, {cipher:?}");
+        }
+    }
+}

@@ -10,7 +10,7 @@ pub use committed::CommittedWitness;
 use mpcith_commit::{Digest, Opening, VectorCommitment};
 use mpcith_field::bits::array;
 use mpcith_field::gf2::Field;
-use mpcith_field::{Secret, ct, expect_heap};
+use mpcith_field::{Secret, ct};
 use mpcith_symmetric::keccak::{Mode, SingleHash, Sponge};
 
 use crate::error::Error;
@@ -72,7 +72,6 @@ impl Protocol<'_> {
         batch: impl FnOnce(&CommittedWitness, &BatchChallenge) -> Batched,
     ) -> Result<Vec<u8>, Error> {
         let (field, shape) = (self.field, self.commitment.shape());
-        self.expect_heap();
         let mut coins = self.hash(&[&witness.0, entropy], Domain::Coins).reader();
         let mut nonce = [0; NONCE_LEN];
         coins.read(&mut nonce);
@@ -138,7 +137,6 @@ impl Protocol<'_> {
             return Err(Error::InvalidProof);
         }
 
-        self.expect_heap();
         let (com, mut columns) = self.reconstruct(nonce, &chall3, &opening, &corrections)?;
         let chall1 = self.check_challenge(&com, &corrections);
 
@@ -191,12 +189,6 @@ impl<'a> Protocol<'a> {
             size,
             size_of::<Counter>(),
         ]
-    }
-
-    /// A witness that is longer than a slice asks for large blocks by itself.
-    fn expect_heap(&self) {
-        let len = self.witness_len.min(slices::SLICE_LEN);
-        expect_heap(quicksilver::working_set(self.field, len, self.degree));
     }
 
     fn vole_hash(&self) -> VoleHash {

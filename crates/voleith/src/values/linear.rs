@@ -121,15 +121,16 @@ fn sums(backend: Backend, to: &mut [u8], groups: ChunksExact<u8>, len: usize, ro
     /// Adds up `L` bytes at a time, in registers.
     #[inline(always)]
     fn in_steps<const L: usize>(to: &mut [u8], groups: ChunksExact<u8>, len: usize, rows: &[u32]) {
-        let steps = len / L;
-        for (to, group) in to.as_chunks_mut().0.chunks_exact_mut(rows.len() * steps).zip(groups) {
-            let group = group.as_chunks::<L>().0;
-            for step in 0..steps {
-                for (r, mut row) in rows.iter().copied().enumerate() {
-                    let mut sum = [0; L];
-                    while row != 0 {
-                        xor_into(&mut sum, &group[row.trailing_zeros() as usize * steps + step]);
-                        row &= row - 1;
+        let (to, steps) = (to.as_chunks_mut().0, len / L);
+        // A row at a time, so that the innermost loop keeps its length and is predicted.
+        for (r, &row) in rows.iter().enumerate() {
+            for (to, group) in to.chunks_exact_mut(rows.len() * steps).zip(groups.clone()) {
+                let group = group.as_chunks::<L>().0;
+                for step in 0..steps {
+                    let (mut sum, mut terms) = ([0; L], row);
+                    while terms != 0 {
+                        xor_into(&mut sum, &group[terms.trailing_zeros() as usize * steps + step]);
+                        terms &= terms - 1;
                     }
                     to[r * steps + step] = sum;
                 }

@@ -8,7 +8,7 @@ use alloc::{boxed::Box, vec::Vec};
 
 use mpcith_commit::{Decommitment, VectorCommitment};
 use mpcith_field::gf2::Field;
-use mpcith_field::{Backend, ct, expect_heap};
+use mpcith_field::{Backend, ct};
 use mpcith_voleith::grinding::{ZeroBits, grind};
 use mpcith_voleith::messages::{
     Coefficients, Counter, LastChallenge, MaskedWitness, ValuesHash, Witness,
@@ -93,7 +93,6 @@ impl Faest<'_> {
 
     /// Lines 4 to 7. Unless the IV takes μ, they can do without it.
     pub fn commit(&self, coins: SignerCoins, mu: Option<&Mu>) -> Committed {
-        expect_heap(self.working_set());
         let (r, iv_pre) = self.hashes.coins(coins, mu);
         let iv = self.hashes.iv(&iv_pre, mu);
 
@@ -188,7 +187,6 @@ impl Faest<'_> {
         }
 
         // Lines 7 to 10: FAEST.VOLEReconstruct.
-        expect_heap(self.working_set());
         let (com, q) = self.hashes.com(&iv, |h| self.vole(&iv).reconstruct(chall3, opening, c, h));
         let q = q.or(Err(Invalid))?;
         let first = FirstMessage { com, c: c.clone(), c_mult: c_mult.clone(), iv_pre: *iv_pre, iv };
@@ -259,10 +257,5 @@ impl<'a> Faest<'a> {
 
     fn backend(&self) -> Backend {
         self.hashes.backend
-    }
-
-    fn working_set(&self) -> usize {
-        let Setting { field, witness_len, degree, .. } = self.setting;
-        quicksilver::working_set(field, witness_len, degree)
     }
 }

@@ -20,9 +20,15 @@ pub(crate) enum Purpose {
     Row = 3,
 }
 
+/// Which of a purpose's keys serves step `j` of repetition `e`.
+pub(crate) fn key_number(e: usize, j: usize) -> usize {
+    e + 64 * j
+}
+
 /// The keys under one salt.
+#[derive(Clone, Copy)]
 pub(crate) struct Keys {
-    backend: Backend,
+    pub backend: Backend,
     seed_len: usize,
     /// The salt, cut or padded to λ bits, and with zeros in place of the tweak.
     base: [u8; 32],
@@ -53,7 +59,7 @@ impl Keys {
     /// G under `Key(purpose, e + 64j)`, for each `e` of `part` and each `j < steps`.
     pub fn expand(&self, purpose: Purpose, part: &Range<usize>, steps: usize) -> FixedKeys {
         let numbers = part.start * steps..part.end * steps;
-        let keys = self.list(purpose, numbers.map(|n| n / steps + 64 * (n % steps)));
+        let keys = self.list(purpose, numbers.map(|n| key_number(n / steps, n % steps)));
         let block_cipher = BlockCipher::with_block_len(self.seed_len);
         let schedules = block_cipher.schedules(self.backend, &keys, self.seed_len);
         FixedKeys { block_cipher, schedules, steps }

@@ -123,13 +123,12 @@ impl<'a> Equations<'a> {
     /// The right-hand sides that the packed `x` solves, and the gradients there.
     pub fn at_solution(&self, x: &[u8]) -> (Vec<u8>, Gradients) {
         let (n, kappa) = (self.problem.n, self.problem.k.size());
-        let mut unknowns = Secret::zeroed(n + 1);
-        self.problem.f.embed(x, &mut unknowns[..n]);
-        unknowns[n] = 1;
+        let mut unknowns = Secret::zeroed(n);
+        self.problem.f.embed(x, &mut unknowns);
         // The unknowns lie in GF(256), so each multiplies every byte of its coefficient.
         let padded_len = (n * kappa).next_multiple_of(64);
         let mut x = Secret::zeroed(padded_len);
-        x.chunks_exact_mut(kappa).zip(&unknowns[..n]).for_each(|(bytes, &x)| bytes.fill(x));
+        x.chunks_exact_mut(kappa).zip(unknowns.iter()).for_each(|(bytes, &x)| bytes.fill(x));
 
         let (mut form, mut y) = (vec![0; self.form_len() + 64], vec![0; self.problem.x_len()]);
         let (mut gradients, mut columns) =
@@ -139,18 +138,12 @@ impl<'a> Equations<'a> {
             let streams = self.streams(equations.clone());
             for (i, (y_i, gradient)) in (0..equations.len()).zip(&mut each) {
                 streams.fill_under(i, &[], &mut form[..self.form_len()]);
-                // `columns` becomes A_iᵀ x + b_i, while `gradient` gets A_i x.
                 columns.fill(0);
-                dispatch!(self.backend, isa => {
-                    let mut elements = gradient.chunks_exact_mut(kappa);
-                    for (j, &x_j) in unknowns.iter().enumerate() {
-                        let (row, len) = (&form[triangle(j) * kappa..], n.min(j + 1) * kappa);
-                        let products = add_row(isa, row, len, x_j, &mut columns, &x);
-                        if let Some(element) = elements.next() {
-                            sum_of_elements(products, element);
-                        }
-                    }
-                    sum_of_elements(products_by_lane(isa, &columns, &x), y_i);
+                let (form, point, columns_of_i) =
+                    (&form[..], [&unknowns[..], &x], &mut columns[..]);
+                dispatch!(self.backend, isa => match self.problem.k {
+                    Extension::Gf256 => products::<_, 1>(isa, form, point, gradient, columns_of_i, y_i),
+                    Extension::Gf65536 => products::<_, 2>(isa, form, point, gradient, columns_of_i, y_i),
                 });
                 xor_into(gradient, &columns);
             }
@@ -224,6 +217,27 @@ fn row_sums<I: ByteIsa, const KAPPA: usize, const FORMS: usize>(
     }
 }
 
+/// Writes `A x` to `rows`, adds `Aᵀ x + b` to the zeros of `columns`, and writes its product with `x`
+/// to `y`. `x` has each of the `unknowns` `KAPPA` times.
+#[inline(always)]
+fn products<I: ByteIsa, const KAPPA: usize>(
+    isa: I,
+    mut form: &[u8],
+    [unknowns, x]: [&[u8]; 2],
+    rows: &mut [u8],
+    columns: &mut [u8],
+    y: &mut [u8],
+) {
+    let x = &x[..columns.len()];
+    for (j, (element, &x_j)) in rows.as_chunks_mut::<KAPPA>().0.iter_mut().zip(unknowns).enumerate()
+    {
+        sum_of_elements(add_row(isa, form, (j + 1) * KAPPA, x_j, columns, x), element);
+        form = &form[(j + 1) * KAPPA..];
+    }
+    add_row(isa, form, rows.len(), 1, columns, x);
+    sum_of_elements(products_by_lane(isa, columns, x), y);
+}
+
 /// Adds `factor` times the first `len` bytes of `row` to `columns`, and gives their
 /// [`products_by_lane`] with `x`. Each string goes on to a multiple of 64 bytes.
 #[inline(always)]
@@ -236,11 +250,13 @@ fn add_row<I: ByteIsa>(
     x: &[u8],
 ) -> I::Bytes {
     let (factor, mut products) = (isa.load_bytes(&[factor; 64]), isa.load_bytes(&[0; 64]));
-    for at in (0..len).step_by(I::Bytes::LANES) {
-        let piece = isa.load_bytes(&row[at..]);
-        let piece = piece ^ (piece & lanes_from(isa, (len - at).min(64)));
-        (isa.load_bytes(&columns[at..]) ^ piece.gf256_mul(factor)).store(&mut columns[at..]);
-        products = products ^ piece.gf256_mul(isa.load_bytes(&x[at..]));
+    let (lanes, whole) = (I::Bytes::LANES, len.next_multiple_of(I::Bytes::LANES));
+    let inputs = row[..whole].chunks_exact(lanes).zip(x[..whole].chunks_exact(lanes));
+    for (n, (sum, (piece, x))) in columns[..whole].chunks_exact_mut(lanes).zip(inputs).enumerate() {
+        let piece = isa.load_bytes(piece);
+        let piece = piece ^ (piece & lanes_from(isa, (len - n * lanes).min(64)));
+        (isa.load_bytes(sum) ^ piece.gf256_mul(factor)).store(sum);
+        products = products ^ piece.gf256_mul(isa.load_bytes(x));
     }
     products
 }

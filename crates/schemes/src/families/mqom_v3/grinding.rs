@@ -4,9 +4,10 @@ use alloc::{vec, vec::Vec};
 
 use mpcith_commit::{Hidden, Threads, VectorCommitment};
 use mpcith_field::bits::{array, array_mut};
-use mpcith_field::{budget, with_known_len};
+use mpcith_field::budget;
 use mpcith_symmetric::keccak::Part;
-use mpcith_symmetric::rijndael::{BlockCipher, Schedules};
+use mpcith_symmetric::prg::LittleEndianStream;
+use mpcith_symmetric::rijndael::BlockCipher;
 
 use super::hashes::{Domain, Hashes};
 use super::parameters::Set;
@@ -24,9 +25,7 @@ pub(crate) struct Grinding<'a> {
     /// `g0` and `g1`, with zeros after them.
     inputs: [[u8; 32]; 2],
     /// Of `k0` and `k1`.
-    schedules: Schedules,
-    /// The bytes of a block inside the cipher.
-    state_len: usize,
+    streams: LittleEndianStream,
 }
 
 impl<'a> Grinding<'a> {
@@ -42,8 +41,8 @@ impl<'a> Grinding<'a> {
         keys[len - 1] = keys[len - 1] & 0x3f | 0x80;
         keys[2 * len - 1] |= 0xc0;
         let cipher = BlockCipher::with_block_len(len);
-        let schedules = cipher.schedules(hashes.backend, keys, len);
-        Self { set, hashes, sig_id, inputs, schedules, state_len: cipher.state_len() }
+        let streams = LittleEndianStream::of_each(hashes.backend, cipher, keys, len);
+        Self { set, hashes, sig_id, inputs, streams }
     }
 
     /// The least nonce that passes and whose leaves fit an opening, and those leaves.
@@ -66,13 +65,12 @@ impl<'a> Grinding<'a> {
         let [c0, c1] = [0, 1].map(|side| self.encrypt(side, first, count));
 
         let (mut nonces, mut messages) = (Vec::new(), Vec::new());
-        let blocks = c0.chunks_exact(self.state_len).zip(c1.chunks_exact(self.state_len));
-        for (n, (c0, c1)) in blocks.enumerate() {
+        for (n, (c0, c1)) in c0.chunks_exact(len).zip(c1.chunks_exact(len)).enumerate() {
             let sum = u32::from_le_bytes(*array(c0, 0)) ^ u32::from_le_bytes(*array(c1, 0));
             if sum % (1 << (w - 1)) == 0 {
                 let nonce = first + n as u32;
                 nonces.push(nonce);
-                messages.extend([&nonce.to_le_bytes(), &c0[..len], &c1[..len]].concat());
+                messages.extend([&nonce.to_le_bytes(), c0, c1].concat());
             }
         }
 
@@ -84,15 +82,12 @@ impl<'a> Grinding<'a> {
         })
     }
 
-    /// `E(k, g ‖ nonce)` for one side and `count` nonces, as whole blocks.
+    /// `E(k, g ‖ nonce)` for one side and `count` nonces.
     fn encrypt(&self, side: usize, first: u32, count: usize) -> Vec<u8> {
-        let (input, at) = (self.inputs[side], self.hashes.seed_len - NONCE_LEN);
-        let mut blocks = vec![0; count * self.state_len];
-        with_known_len!(self.state_len, len => for (n, block) in blocks.chunks_exact_mut(len).enumerate() {
-            block.copy_from_slice(&input[..len]);
-            *array_mut(block, at) = (first + n as u32).to_le_bytes();
-        });
-        self.schedules.cipher(side).encrypt(&mut blocks);
-        blocks
+        let len = self.hashes.seed_len;
+        let (mut input, mut outputs) = (self.inputs[side], vec![0; count * len]);
+        *array_mut(&mut input, len - NONCE_LEN) = first.to_le_bytes();
+        self.streams.fill_counting_at(side, &input, len - NONCE_LEN, &mut outputs);
+        outputs
     }
 }

@@ -15,7 +15,7 @@ use core::ops::Range;
 
 use mpcith_commit::{Decommitment, Hidden, Leaves, Roots, Salt, Threads};
 use mpcith_field::bits::xor_into;
-use mpcith_field::{Backend, Secret, budget, ct, expect_heap};
+use mpcith_field::{Backend, Secret, budget, ct};
 use mpcith_symmetric::keccak::{Part, Sponge, absorb_each, finish_each};
 
 use super::equations::{Equations, Gradients};
@@ -25,9 +25,6 @@ use super::parameters::Set;
 use super::rows::{Sums, point};
 use super::signature::{Head, Response};
 use crate::algorithm::{Invalid, Message};
-
-/// About the heap that a batch of leaves takes.
-const WORKING_SET: usize = 384 << 10;
 
 /// The repetitions whose matrices Γ are drawn side by side.
 const GAMMAS: usize = budget::choose(usize::MAX, 1);
@@ -71,7 +68,6 @@ impl Mqom<'_> {
         salt: Salt,
     ) -> Presignature {
         let (set, len) = (self.set, self.set.problem.seed_len());
-        expect_heap(WORKING_SET);
 
         // Correlated trees add up to δ, the start of x. So that part of Δ = x + Σ x̄_i is zero.
         let (offset, rest_of_x) = x.split_at(set.zeros_of_delta());
@@ -135,7 +131,6 @@ impl Mqom<'_> {
 
         // Any nonce is valid that passes, and whose leaves fit an opening.
         let hidden = Grinding::new(set, self.hashes(), &sig_id).check(nonce).ok_or(Invalid)?;
-        expect_heap(WORKING_SET);
 
         let (mut committed, mut alpha1) = (self.nothing_committed(), vec![0; set.tau * len]);
         for part in set.parts() {

@@ -18,7 +18,7 @@ use mpcith_commit::{
 use mpcith_field::bits::xor_into;
 use mpcith_field::{Backend, Secret};
 
-use super::cipher::{FixedKeys, Keys, Purpose};
+use super::cipher::{FixedKeys, Keys, Purpose, key_number};
 
 /// A tree for each repetition from `first` on, whose leaves add up to δ. The roots are `mseed ‖ δ`.
 #[derive(Clone, Copy)]
@@ -34,7 +34,8 @@ impl Correlated {
         let part = first..first + shape.vectors();
         let keys = Keys::new(backend, shape.seed_len(), salt, true);
         let levels = keys.expand(Purpose::Split, &part, shape.depth(0));
-        forest(BottomUp(TreePerVector(shape)), KeyPerLevel { levels, delta }, &keys, &part)
+        let expansion = KeyPerLevel { keys, first, levels, delta };
+        forest(BottomUp(TreePerVector(shape)), expansion, &keys, &part)
     }
 }
 
@@ -108,18 +109,29 @@ impl Layout for BottomUp {
 /// A node `s` has the children `G(k, s)` and `G(k, s) + s`, with a key for each level of each tree.
 /// A root adds δ in place of `s`.
 struct KeyPerLevel {
+    keys: Keys,
+    /// The repetition of the first tree.
+    first: usize,
     levels: FixedKeys,
     delta: Secret,
 }
 
 impl Expansion for KeyPerLevel {
     fn expand(&self, places: &[Place], parents: &[u8], children: &mut [u8]) {
-        let len = self.delta.len();
-        for (at, run) in runs(places, Place::tree) {
-            let (level, size) = (run[0].level(), run.len() * len);
-            let children = &mut children[2 * at * len..][..2 * size];
-            self.levels.g(run[0].tree(), level).children(&parents[at * len..][..size], children);
-            if level == 0 {
+        let (len, level) = (self.delta.len(), places[0].level());
+        let trees = places[places.len() - 1].tree() + 1 - places[0].tree();
+        if trees > 1 && places.len() <= trees * self.keys.backend.block_lanes() {
+            // So few nodes under one key would leave the lanes empty.
+            let numbers = places.iter().map(|place| key_number(self.first + place.tree(), level));
+            self.keys.split_each(numbers, parents, children);
+        } else {
+            for (at, run) in runs(places, Place::tree) {
+                let (g, size) = (self.levels.g(run[0].tree(), level), run.len() * len);
+                g.children(&parents[at * len..][..size], &mut children[2 * at * len..][..2 * size]);
+            }
+        }
+        if level == 0 {
+            for children in children.chunks_exact_mut(2 * len) {
                 children.copy_within(..len, len);
                 xor_into(&mut children[len..], &self.delta);
             }
@@ -141,8 +153,8 @@ impl OneTree {
     }
 
     fn forest(&self, salt: &Salt) -> Forest {
-        let keys = || Keys::new(self.backend, self.shape.seed_len(), salt, false);
-        forest(self.layout(), KeyPerNode(keys()), &keys(), &(0..self.shape.vectors()))
+        let keys = Keys::new(self.backend, self.shape.seed_len(), salt, false);
+        forest(self.layout(), KeyPerNode(keys), &keys, &(0..self.shape.vectors()))
     }
 }
 

@@ -15,7 +15,7 @@
 //! A prover's `b_t` is `v_t + w_t·Y` with a bit `w_t`. So the sum is `Σ v_t·(c_t + c_0)`, plus `Y`
 //! times the node that the bits select, which takes masks and no products.
 
-use mpcith_field::backend::MAX_BLOCK_LANES;
+use mpcith_field::backend::{MAX_BLOCK_LANES, one_turn_at_a_time};
 use mpcith_field::bits::{bit, take_column, word_at, xor_into};
 use mpcith_field::gf2::{Element, Field, Strided};
 use mpcith_field::{Secret, ct, dispatch};
@@ -199,6 +199,7 @@ fn select_and_subtract<const WORDS: usize>(plane: &mut [u8], masks: &[u64], keep
     let keep: [u64; WORDS] = core::array::from_fn(|i| word_at(keep, 8 * i));
     let nodes = plane.as_chunks_mut::<8>().0.as_chunks_mut::<WORDS>().0;
     for [c0, c1, c2, c3] in nodes.as_chunks_mut::<BASE>().0 {
+        one_turn_at_a_time();
         for i in 0..WORDS {
             let first = u64::from_le_bytes(c0[i]);
             let d1 = (u64::from_le_bytes(c1[i]) ^ first) & keep[i];

@@ -8,7 +8,7 @@ use alloc::{boxed::Box, vec::Vec};
 
 use mpcith_commit::{Bavc, Decommitment, Roots, Salt, Threads};
 use mpcith_field::gf2::Field;
-use mpcith_field::{Backend, Secret, ct, expect_heap};
+use mpcith_field::{Backend, Secret, ct};
 use mpcith_voleith::grinding::{BATCH, Candidate, grind};
 use mpcith_voleith::messages::{
     BatchChallenge, CheckChallenge, Corrections, MaskedWitness, ValuesHash, Witness,
@@ -23,9 +23,6 @@ use super::signature::{Alphas, Signature, SortedOpening};
 use super::statement::Statement;
 use super::tree::{stream_prgs, tree, tree_salt};
 use crate::algorithm::{Coins, Invalid, Message};
-
-/// Most of the heap that a proof takes: a batch of leaves, with its nodes and commitments.
-const WORKING_SET: usize = 320 << 10;
 
 /// One set on one back end.
 pub(super) struct Sdith<'a> {
@@ -77,7 +74,6 @@ impl Sdith<'_> {
 
     /// BLC.Commit (Algorithm 10), phases 1 and 2.
     pub fn commit(&self, salt: Salt, rseed: Roots) -> Committed {
-        expect_heap(WORKING_SET);
         let (h_com, vole) = self.hashes.h_com(&salt, |h| self.vole(&salt).commit(rseed, h));
         let CommittedVole { decom, corrections: aux, columns } = vole.expect("a root is one seed");
         let h_aux = self.hashes.h_aux(&h_com, &aux);
@@ -158,7 +154,6 @@ impl Sdith<'_> {
         let delta = field.decode(&challenge.in_gray_code(shape));
 
         // Phases 2 and 3.
-        expect_heap(WORKING_SET);
         let opening = opening.by_vector(&challenge.hidden(shape));
         let (h_com, q) = self
             .hashes

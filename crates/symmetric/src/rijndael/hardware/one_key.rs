@@ -31,6 +31,17 @@ const fn wide_shuffles(block_len: usize) -> [[[u8; 16]; 2]; 2] {
     ]
 }
 
+/// [`wide_shuffles`] as one shuffle, for halves that are a pair of lanes.
+const fn pair_shuffle(block_len: usize) -> [u8; 32] {
+    let (shuffles, mut indices, mut n) = (wide_shuffles(block_len), [0; 32], 0);
+    while n < 32 {
+        let [first, second] = shuffles[n / 16];
+        indices[n] = if first[n % 16] < 16 { first[n % 16] } else { 16 + second[n % 16] };
+        n += 1;
+    }
+    indices
+}
+
 /// σ of each half of a block is the sum of `[half][0]` of the first half and `[half][1]` of the
 /// second. A block of 16 bytes is both halves.
 const fn sigma_shuffles(block_len: usize) -> [[[u8; 16]; 2]; 2] {
@@ -94,14 +105,29 @@ fn encrypt<V: AesBlocks, const L: usize, const W: usize>(
     let [first, middle @ .., last] = round_keys else {
         unreachable!("there are ten rounds or more")
     };
-    for (v, vector) in state.iter_mut().enumerate() {
-        *vector = *vector ^ isa.splat_block(array(first, v % 2 * (L - 16)));
+    for pair in state.as_chunks_mut().0 {
+        let [low, high] = halves_of_key(isa, first);
+        *pair = paired::<V, L>([pair[0] ^ low, pair[1] ^ high]);
     }
     for key in middle {
         round::<V, L, W, false>(isa, &mut state, key);
     }
     round::<V, L, W, true>(isa, &mut state, last);
+    for pair in state.as_chunks_mut().0 {
+        *pair = paired::<V, L>(*pair);
+    }
     state
+}
+
+/// Between the order in which halves are loaded, and that in which they go through the rounds.
+#[inline(always)]
+fn paired<V: AesBlocks, const L: usize>(halves: [V; 2]) -> [V; 2] {
+    if L == 16 { halves } else { V::pair_lanes(halves) }
+}
+
+#[inline(always)]
+fn halves_of_key<V: AesBlocks, const L: usize>(isa: impl Isa<Blocks = V>, key: &[u8; L]) -> [V; 2] {
+    [isa.splat_block(array(key, 0)), isa.splat_block(array(key, L - 16))]
 }
 
 #[inline(always)]
@@ -110,21 +136,33 @@ fn round<V: AesBlocks, const L: usize, const W: usize, const LAST: bool>(
     state: &mut [V; W],
     key: &[u8; L],
 ) {
-    let shuffles = const { &wide_shuffles(24) };
-    for pair in state.as_chunks_mut::<2>().0 {
-        if L == 32 {
-            *pair = shift_wide_rows(isa, *pair);
-        }
-        let [a, b] = *pair;
-        for (half, vector) in pair.iter_mut().enumerate() {
-            if L == 24 {
-                let [from_a, from_b] = &shuffles[half];
-                *vector = a.shuffle(isa.splat_block(from_a)) ^ b.shuffle(isa.splat_block(from_b));
-            }
-            let key = isa.splat_block(array(key, half * (L - 16)));
-            *vector = if LAST { vector.last_round(key) } else { vector.round(key) };
+    let keys = paired::<V, L>(halves_of_key(isa, key));
+    for pair in state.as_chunks_mut().0 {
+        let shifted = shift_rows::<V, L>(isa, *pair);
+        for half in 0..2 {
+            let (vector, key) = (shifted[half], keys[half]);
+            pair[half] = if LAST { vector.last_round(key) } else { vector.round(key) };
         }
     }
+}
+
+/// The part of ShiftRows that the AES instructions do not do.
+#[inline(always)]
+fn shift_rows<V: AesBlocks, const L: usize>(isa: impl Isa<Blocks = V>, [a, b]: [V; 2]) -> [V; 2] {
+    if L == 16 {
+        return [a, b];
+    }
+    if let Some(shifted) = V::shuffle_pairs([a, b], const { &pair_shuffle(L) }) {
+        return shifted;
+    }
+    if L == 32 {
+        return shift_wide_rows(isa, [a, b]);
+    }
+    let mut shifted = [a, b];
+    for (half, [from_a, from_b]) in shifted.iter_mut().zip(const { &wide_shuffles(L) }) {
+        *half = a.shuffle(isa.splat_block(from_a)) ^ b.shuffle(isa.splat_block(from_b));
+    }
+    shifted
 }
 
 /// Encrypts blocks of `L` bytes in place.
@@ -169,27 +207,36 @@ pub(crate) fn encrypt_counters<V: AesBlocks>(
     }
 }
 
-/// Encrypts little-endian numbers of `L` bytes from `start` on, and writes `OUT` bytes of each.
-/// Only their lowest 64 bits count up.
+/// Encrypts blocks of `L` bytes from `start` on, and writes `OUT` bytes of each. A little-endian
+/// number counts up from byte `at`, and carries only within its 64-bit word.
 #[inline(always)]
 pub(crate) fn encrypt_rising<V: AesBlocks, const L: usize, const OUT: usize>(
     isa: impl Isa<Blocks = V>,
     round_keys: &[[u8; L]],
-    start: &[u8; 32],
+    (start, at): (&[u8; 32], usize),
     out: &mut [u8],
 ) {
-    let numbers: [_; MAX_BLOCK_LANES] = core::array::from_fn(|n| (n as u128).to_le_bytes());
-    let step = isa.splat_block(&(V::LANES as u128).to_le_bytes());
-    let mut next = isa.splat_block(array(start, 0)).add64(isa.load_blocks(numbers.as_flattened()));
-    let high = isa.splat_block(array(start, 16));
+    let zero = isa.splat_block(&[0; 16]);
+    let (mut next, mut step) = ([zero; 2], [zero; 2]);
+    for half in 0..L / 16 {
+        let unit = u128::from(half == at / 16) << (at % 16 * 8);
+        let mut by_lane = [[0; 16]; MAX_BLOCK_LANES];
+        for (l, number) in by_lane.iter_mut().enumerate() {
+            *number = (l as u128 * unit).to_le_bytes();
+        }
+        let by_lane = isa.gather_blocks(by_lane.as_flattened(), 16);
+        next[half] = isa.splat_block(array(start, 16 * half)).add64(by_lane);
+        step[half] = isa.splat_block(&(V::LANES as u128 * unit).to_le_bytes());
+    }
     in_groups::<MAX_GROUP>(
         out,
         group::<V, L, WIDTH>() * OUT,
         #[inline(always)]
         |out| {
-            let mut state = [high; WIDTH];
-            for block in state.chunks_exact_mut(L / 16) {
-                (block[0], next) = (next, next.add64(step));
+            let mut state = [zero; WIDTH];
+            for (v, vector) in state.iter_mut().enumerate() {
+                let half = v % (L / 16);
+                (*vector, next[half]) = (next[half], next[half].add64(step[half]));
             }
             state = encrypt(isa, round_keys, state);
             if OUT < L {
