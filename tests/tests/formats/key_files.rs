@@ -1,5 +1,6 @@
 //! PKCS#8, SubjectPublicKeyInfo and one-line keys.
 
+use mpcith::faest_v2::Faest128s;
 use mpcith::pkcs8::der::asn1::{AnyRef, BitStringRef, OctetStringRef};
 use mpcith::pkcs8::der::{Decode, Encode, pem};
 use mpcith::pkcs8::pkcs5::pbes2::{Kdf, Parameters, ScryptParams};
@@ -8,7 +9,9 @@ use mpcith::pkcs8::{
     EncryptedPrivateKeyInfoRef, LineEnding, PrivateKeyInfoRef,
 };
 use mpcith::signature::Keypair;
-use mpcith::{AnySigningKey, AnyVerifyingKey, Error, Kind, SigningKey, VerifyingKey};
+use mpcith::{
+    AnySigningKey, AnyVerifyingKey, Error, Kind, SigningKey, VerifyingKey, pkcs8, stored,
+};
 
 use crate::{flattened, key, untidy};
 
@@ -88,6 +91,26 @@ fn a_secret_key_may_follow_other_text_on_its_line() {
     );
 }
 
+#[test]
+fn a_second_secret_key_is_an_error_unless_it_follows_other_text() {
+    let (pem, other) = (key().to_pem(), key().scheme().signing_key_from_seed(&[1; 32]).to_pem());
+    let load = |lead: &str| SigningKey::from_pem(&format!("{}{lead}{}", *pem, *other));
+    assert_eq!(load("before: "), Ok(key()));
+    assert!(matches!(load(""), Err(Error::Malformed(_))));
+}
+
+#[test]
+fn every_route_takes_one_mebibyte_and_no_more() {
+    let (file, public) = (tempfile::NamedTempFile::new().unwrap(), key().verifying_key());
+    for (len, fits) in [(1 << 20, true), ((1 << 20) + 1, false)] {
+        let padded = |with: &str| public.to_string() + &with.repeat(len - public.to_string().len());
+        std::fs::write(&file, padded(" ")).unwrap();
+        assert_eq!(AnyVerifyingKey::read_public_key_pem_file(&file).is_ok(), fits);
+        assert_eq!(stored::text(padded(" ").as_bytes()).is_ok(), fits);
+        assert_eq!(padded("!").parse::<AnyVerifyingKey>() != Err(Error::TooLarge), fits);
+    }
+}
+
 fn tlv(tag: u8, parts: &[&[u8]]) -> Vec<u8> {
     let contents = parts.concat();
     let long = if contents.len() > 127 { &[0x81][..] } else { &[] };
@@ -108,7 +131,7 @@ fn a_whole_key_in_another_dialect_is_unsupported_and_a_cut_one_is_damaged() {
         [&[0x30, 0x80], fields, &[0, 0]].concat(),
         [&[0x30, 0x82, 0, fields.len() as u8], fields].concat(),
     ] {
-        let load = |der| AnySigningKey::from_pem(&mpcith::stored::text(der).unwrap());
+        let load = |der| AnySigningKey::from_pem(&stored::text(der).unwrap());
         assert!(matches!(load(&der), Err(Error::Unsupported(_))), "{der:x?}");
         assert!(matches!(load(&der[..der.len() - 1]), Err(Error::Malformed(_))));
 
@@ -120,19 +143,33 @@ fn a_whole_key_in_another_dialect_is_unsupported_and_a_cut_one_is_damaged() {
         let locked = armored("ENCRYPTED PRIVATE KEY", &info.to_der().unwrap());
         assert_eq!(AnySigningKey::from_encrypted_pem(&locked, "right"), load(&der));
     }
+    let cut_inside = tlv(0x30, &[version, algorithm, &field[..field.len() - 1]]);
+    let loaded = AnySigningKey::from_pem(&armored("PRIVATE KEY", &cut_inside));
+    assert!(matches!(loaded, Err(Error::Malformed(_))));
+}
+
+#[test]
+fn der_is_taken_for_a_key_only_if_it_starts_like_one() {
+    let is_public = |first: &[u8], tag| {
+        let der = tlv(0x30, &[&tlv(0x30, &[first]), &tlv(tag, &[&[0; 4]])]);
+        stored::text(&der).unwrap().starts_with("-----BEGIN PUBLIC KEY")
+    };
+    let (oid, integer, bit_string, octet_string) =
+        (key().scheme().oid().to_der().unwrap(), 2, 3, 4);
+    assert!(is_public(&oid, bit_string) && is_public(&oid, octet_string));
+    assert!(!is_public(&oid, integer) && !is_public(&tlv(integer, &[&[1]]), bit_string));
 }
 
 #[test]
 fn another_cipher_is_unsupported_before_a_passphrase_is_wanted() {
-    let oid =
-        |text: &str| text.parse::<mpcith::pkcs8::ObjectIdentifier>().unwrap().to_der().unwrap();
+    let oid = |text: &str| text.parse::<pkcs8::ObjectIdentifier>().unwrap().to_der().unwrap();
     let algorithm = |name, parameters: &[u8]| tlv(0x30, &[&oid(name), parameters]);
     let check = |salt: usize, prf: &[u8], cipher: &[u8], len: usize| {
         let cost = tlv(0x30, &[&tlv(4, &[&vec![1; salt]]), &[2, 1, 2], prf]);
         let steps = tlv(0x30, &[&algorithm("1.2.840.113549.1.5.12", &cost), cipher]);
         let der =
             tlv(0x30, &[&algorithm("1.2.840.113549.1.5.13", &steps), &tlv(4, &[&vec![0; len]])]);
-        AnySigningKey::check_encrypted_pem(&mpcith::stored::text(&der).unwrap())
+        AnySigningKey::check_encrypted_pem(&stored::text(&der).unwrap())
     };
     let sha256 = algorithm("1.2.840.113549.2.9", &[5, 0]);
     let cbc = algorithm("2.16.840.1.101.3.4.1.42", &tlv(4, &[&[0; 16]]));
@@ -170,6 +207,7 @@ fn no_prefix_of_a_key_loads() {
         }
     }
     assert_eq!(AnySigningKey::from_pem(&secret[..60]), Err(Error::Truncated));
+    assert_eq!(AnySigningKey::from_pem(&public.to_pem()[..60]), Err(Error::Truncated));
 }
 
 #[test]
@@ -183,6 +221,8 @@ fn errors_name_their_cause() {
     assert_eq!(found(AnyVerifyingKey::from_pem(&secret).unwrap_err()), Kind::SecretKey);
     let locked = locked_with_pbkdf2().1;
     assert_eq!(found(AnySigningKey::from_pem(&locked).unwrap_err()), Kind::EncryptedSecretKey);
+    let both = public.to_pem() + &secret;
+    assert_eq!(found(AnySigningKey::check_encrypted_pem(&both).unwrap_err()), Kind::SecretKey);
 
     let (line, load) = (public.to_string(), AnyVerifyingKey::from_pem);
     assert_eq!(load("hello"), Err(Error::NotFound(Kind::PublicKey)));
@@ -193,11 +233,52 @@ fn errors_name_their_cause() {
 }
 
 #[test]
+fn the_traits_of_pkcs8_name_the_cause_too() {
+    let unknown = |oid| pkcs8::spki::Error::OidUnknown { oid };
+    let (ours, theirs) = (key().scheme().oid(), "1.3.101.112".parse().unwrap());
+    let read = SigningKey::<Faest128s>::from_pkcs8_pem(&key().to_pem());
+    assert_eq!(read, Err(unknown(ours).into()));
+
+    let der = key().to_pkcs8_der().unwrap();
+    let mut info = PrivateKeyInfoRef::from_der(der.as_bytes()).unwrap();
+    info.algorithm.oid = theirs;
+    assert_eq!(AnySigningKey::from_pkcs8_der(&info.to_der().unwrap()), Err(unknown(theirs).into()));
+
+    let read = AnySigningKey::from_pkcs8_encrypted_pem(&locked_with_pbkdf2().1, "wrong");
+    assert_eq!(read, Err(pkcs8::pkcs5::Error::DecryptFailed.into()));
+}
+
+#[test]
+fn only_a_block_that_starts_its_line_is_named_as_another_programs() {
+    let block = armored("CERTIFICATE", b"any");
+    assert_eq!(stored::foreign_label(&block), Some("CERTIFICATE"));
+    assert_eq!(stored::foreign_label(&format!("# {block}")), None);
+}
+
+#[test]
+fn a_secret_key_is_noticed_in_any_form_and_a_mention_of_one_is_not() {
+    let mut der = key().to_pkcs8_der().unwrap().as_bytes().to_vec();
+    der[24..27].copy_from_slice(&[0xfb, 0xff, 0xff]);
+    let pem = armored("PRIVATE KEY", &der);
+    let body = pem.lines().nth(1).unwrap();
+    assert_eq!(&body[32..34], "+/");
+    assert!((40..=body.len()).all(|len| stored::reveals_secret_key(&body[..len])));
+    for (text, reveals) in [
+        (armored("OPENSSH PRIVATE KEY", &[0; 48]), true),
+        ("mpcith-sk1:faest-v2-128f:short".into(), true),
+        ("it starts with -----BEGIN PRIVATE KEY-----".into(), false),
+        (key().verifying_key().to_pem(), false),
+    ] {
+        assert_eq!(stored::reveals_secret_key(&text), reveals, "{text}");
+    }
+}
+
+#[test]
 fn a_list_drops_no_key_silently_and_trusts_none_that_is_commented_out() {
     let public = key().verifying_key();
     let commented = format!("# {public}\n# {}", public.to_pem().replace('\n', "\n# "));
     assert_eq!(AnyVerifyingKey::all_from_pem(&commented), Err(Error::NotFound(Kind::PublicKey)));
-    for broken in [&public.to_string()[..40], &public.to_pem()[..40]] {
+    for broken in [&public.to_string()[..40], &public.to_pem()[..40], "-----BEGIN PUB"] {
         assert!(AnyVerifyingKey::all_from_pem(&format!("{public}\n{broken}\n")).is_err());
     }
 }
@@ -233,20 +314,24 @@ fn every_wrong_passphrase_is_called_one() {
 #[test]
 fn absurd_passphrase_settings_are_refused() {
     let settings = locked_with_pbkdf2().0;
-    let unlock = |kdf| {
+    let locked = |kdf| {
         let info = EncryptedPrivateKeyInfoRef {
             encryption_algorithm: Parameters { kdf, ..settings.clone() }.into(),
             encrypted_data: OctetStringRef::new(&[0; 64]).unwrap(),
         };
-        let text = armored("ENCRYPTED PRIVATE KEY", &info.to_der().unwrap());
-        assert!(AnySigningKey::from_pkcs8_encrypted_pem(&text, "any").is_err());
-        AnySigningKey::from_encrypted_pem(&text, "any").unwrap_err()
+        armored("ENCRYPTED PRIVATE KEY", &info.to_der().unwrap())
+    };
+    let unlock = |text: String| {
+        let error = AnySigningKey::from_encrypted_pem(&text, "any").unwrap_err();
+        let theirs = AnySigningKey::from_pkcs8_encrypted_pem(&text, "any").unwrap_err();
+        assert_eq!(theirs == pkcs8::Error::ParametersMalformed, error == Error::TooCostly);
+        error
     };
     let mut pbkdf2 = *settings.kdf.pbkdf2().unwrap();
     let salt = pbkdf2.salt;
     let scrypt = |cost_parameter, block_size, parallelization| {
         let key_length = None;
-        unlock(Kdf::Scrypt(ScryptParams {
+        locked(Kdf::Scrypt(ScryptParams {
             salt,
             cost_parameter,
             block_size,
@@ -254,13 +339,14 @@ fn absurd_passphrase_settings_are_refused() {
             key_length,
         }))
     };
-    assert_eq!(scrypt(16, 8, 1), Error::WrongPassphrase);
+    assert_eq!(unlock(scrypt(16, 8, 1)), Error::WrongPassphrase);
+    assert_eq!(AnySigningKey::check_encrypted_pem(&scrypt(1 << 18, 8, 4)), Ok(()));
     for (n, r, p) in [(1 << 19, 8, 1), (1 << 63, 8, 1), (1 << 17, 8, 9), (2, 1000, 1000)] {
-        assert_eq!(scrypt(n, r, p), Error::TooCostly);
+        assert_eq!(unlock(scrypt(n, r, p)), Error::TooCostly);
     }
     for (n, r, p) in [(0, 8, 1), (3, 8, 1), (16, 0, 1), (16, 8, 0), (1 << 63, 0, 0)] {
-        assert!(matches!(scrypt(n, r, p), Error::Malformed(_)));
+        assert!(matches!(unlock(scrypt(n, r, p)), Error::Malformed(_)));
     }
     pbkdf2.iteration_count = 50_000_000;
-    assert_eq!(unlock(pbkdf2.into()), Error::TooCostly);
+    assert_eq!(unlock(locked(pbkdf2.into())), Error::TooCostly);
 }

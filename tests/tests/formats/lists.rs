@@ -126,3 +126,10 @@ fn a_key_in_another_encoding_than_its_list_is_an_error() {
         }
     }
 }
+
+#[test]
+fn a_block_with_no_end_hides_no_key() {
+    let [a, b] = keys();
+    let text = format!("{a}\n-----BEGIN CERTIFICATE-----{b}");
+    assert_eq!(Key::all_from_pem(&text).unwrap(), keys());
+}

@@ -5,6 +5,7 @@ mod key_files;
 mod lists;
 mod releases;
 mod signature_files;
+mod ssh_lists;
 mod typed;
 
 use mpcith::{ParameterSet, SigningKey, faest_v2::Faest128f};
@@ -24,7 +25,8 @@ fn flattened(text: &str) -> Vec<String> {
         '\n' => "\\r\\n".into(),
         _ => String::from(c),
     };
-    let joined = ["", " ", "\t", "\\n", "\\r\\n", "\\\\n"].map(|gap| text.replace('\n', gap));
+    let joined =
+        ["", " ", "\t", "\\t", "\\n", "\\r\\n", "\\\\n"].map(|gap| text.replace('\n', gap));
     let quoted = [format!("\"{}\"\n", text.trim()), format!("'{}'", joined[1])];
     let escaped = [json(text), json(&json(text)), text.chars().map(escape).collect()];
     [&joined[..], &quoted, &escaped].concat()

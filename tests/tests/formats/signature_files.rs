@@ -156,6 +156,7 @@ fn only_a_trusted_key_and_the_same_contents_verify() {
     let stranger = SigningKey::<Faest128f>::generate(&mut rng::zeros()).verifying_key();
     let keys = [stranger, key().verifying_key()];
     assert_eq!(file.verify(&keys, &digest).unwrap().key_index, 1);
+    assert_eq!(file.hash_name(), "KT256");
     assert_eq!(file.verify(&keys[..1], &digest), Err(Error::UntrustedKey));
     assert_eq!(file.verify(&keys, &FileDigest::of(b"other")), Err(Error::InvalidSignature));
 

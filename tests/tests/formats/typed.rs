@@ -43,6 +43,8 @@ fn serde_refuses_a_mismatch() {
     assert_refused::<Signature<Faest128s>>(&signature, other_scheme);
     assert_refused::<VerifyingKey<Faest128f>>(&key, "a secret key, not a public key");
     assert_refused::<SigningKey<Faest128f>>(&public, "a public key, not a secret key");
+    let number = serde_json::from_str::<VerifyingKey<Faest128f>>("1").unwrap_err();
+    assert!(number.to_string().contains("expected an mpcith public key"), "{number}");
 }
 
 #[test]
