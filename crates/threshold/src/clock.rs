@@ -104,6 +104,7 @@ mod tests {
     fn a_step_of_the_wall_clock_begins_a_rest_and_never_shortens_one() {
         let mut watch = Watch::launch(CLOCK, at(1000, 0));
         assert_eq!(watch.open(at(1040, 40)).start, 3);
+        assert_eq!(watch.open(at(1042, 41)).start, 3, "one second is no step");
         assert_eq!(watch.open(at(1080, 41)).start, 23);
         assert_eq!(watch.open(at(1044, 42)).start, 23);
     }

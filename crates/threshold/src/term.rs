@@ -191,4 +191,19 @@ mod tests {
         assert!(fence.clears(100) && !locks.iter().any(|&epoch| fence.clears(epoch)));
         assert_eq!(Fence::parse_all(&fence.to_bytes()), Some(vec![fence]));
     }
+
+    #[test]
+    fn a_fences_exceptions_are_few_and_strictly_falling() {
+        for except in [vec![1, 2], vec![1, 1], (0..=MAX_EXCEPTIONS as u32).rev().collect()] {
+            assert_eq!(Fence::parse_all(&Fence { except, ..fence(1, 0, &[]) }.to_bytes()), None);
+        }
+    }
+
+    #[test]
+    fn a_fences_signature_covers_all_its_other_fields() {
+        let elsewhere = Fence { successor: [1; 32], ..fence(1, 5, &[]) };
+        for other in [fence(2, 5, &[]), fence(1, 6, &[]), fence(1, 5, &[7]), elsewhere] {
+            assert_ne!(other.statement(), fence(1, 5, &[]).statement(), "{other:?}");
+        }
+    }
 }

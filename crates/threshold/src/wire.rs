@@ -359,4 +359,23 @@ mod tests {
         assert!(!fuzz(&Frame::Refusal("\x1b".into()).encode()));
         assert!(fuzz(&Frame::refusal("é".repeat(1000)).encode()));
     }
+
+    #[test]
+    fn there_is_a_sample_of_each_type() {
+        let mut types: Vec<_> = samples().iter().map(|frame| frame.encode()[1]).collect();
+        types.dedup();
+        assert!(types.into_iter().eq((0..=14).chain([round_header(Kind::Signature, 0)[1]])));
+    }
+
+    #[test]
+    fn a_testimony_covers_the_plan_the_request_and_the_reply() {
+        let testimony = |[plan, message, release]: [u8; 3]| {
+            let release = vec![Fp::new(release.into())];
+            let reply = Reply { public: vec![], release, sharing: [0; 32], rho: vec![] };
+            Frame::Lock { epoch: 0, message: [message; 32] }.testimony(&[plan; 32], &reply)
+        };
+        for other in [[1, 0, 0], [0, 1, 0], [0, 0, 1]] {
+            assert_ne!(testimony(other), testimony([0; 3]), "{other:?}");
+        }
+    }
 }

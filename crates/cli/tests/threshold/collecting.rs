@@ -1,8 +1,9 @@
 //! Each operator trusts only its own client.
 
 use std::fs;
+use std::time::{Duration, Instant};
 
-use mpcith_node::wire::Frame;
+use mpcith_node::wire::{Frame, samples};
 use mpcith_xmss::field::Fp;
 
 use crate::epochs::lock;
@@ -37,7 +38,9 @@ fn clients_that_agree_all_get_the_signature_and_one_alone_makes_no_lock_elsewher
     let cluster = one_client_each("2");
     let mut servers = cluster.serve_all();
     cluster.run("status --dir client1 --timeout 120").unwrap();
+    let asked = Instant::now();
     assert_fails(sign(&cluster, 1, 1), "epoch 1 has not been locked");
+    assert!(asked.elapsed() >= Duration::from_secs(3), "a member waits for its own client");
     (2..=4).for_each(|member| drop(ask(&cluster, member, &lock(1, 2)).unwrap()));
     assert_fails(sign(&cluster, 1, 1), "locked to another message");
 
@@ -55,6 +58,17 @@ fn clients_that_agree_all_get_the_signature_and_one_alone_makes_no_lock_elsewher
         assert_fails(sign(&cluster, client, 0), "signing needs 3 of the 4 members");
         assert_fails(cluster.run(&format!("status --dir client{client} --timeout 120")), "needs 3");
     }
+}
+
+#[test]
+fn a_members_audit_is_a_step_of_signing_and_is_logged_under_its_name() {
+    let cluster = one_client_each("8");
+    let (mut server, member) = (cluster.serve(1), cluster.endpoint("node3"));
+    let audit = samples().into_iter().find(|frame| matches!(frame, Frame::Audit { .. })).unwrap();
+    let ask = async { member.call(1, None).await?.ask(&audit).await.map(drop) };
+    assert_fails(cluster.runtime.block_on(ask), "has not been locked");
+    let entry = server.wait_for("request");
+    assert_eq!([&entry["step"], &entry["client"]], ["audit", "member node3"]);
 }
 
 #[test]

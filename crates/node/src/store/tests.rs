@@ -4,6 +4,8 @@ use std::fs;
 use std::sync::Arc;
 
 use mpcith_threshold::Locks;
+use mpcith_threshold::term::MAX_EXCEPTIONS;
+use mpcith_threshold::wire::Duty;
 use redb::{BackendError, StorageBackend};
 
 use super::*;
@@ -169,6 +171,7 @@ fn a_fence_outlives_its_process_and_counts_only_where_its_record_was_sealed() {
     let locks = [9, 10, 15].map(|epoch| old.lock(epoch, &[2; 32]));
     assert_eq!(locks, [Ok([2; 32]), Err(Error::HandedOver(10)), Ok([1; 32])]);
     assert_eq!(old.highest_free(0, 19), Ok(Some(8)));
+    assert_eq!(old.duty(), Duty::Fenced);
     assert!(old.fence(2, (&sealed(2, 10), 20), |_| [0; 64]).is_err());
 
     let new = open("new.redb", 1);
@@ -176,6 +179,7 @@ fn a_fence_outlives_its_process_and_counts_only_where_its_record_was_sealed() {
         (new.inherit(&fence), new.lock(10, &[2; 32])),
         (Ok(false), Err(Error::Unfenced(10)))
     );
+    assert_eq!(new.duty(), Duty::Waiting);
     // The record that was fenced for may have given way to a later one.
     new.update(|shelf| shelf.set_pending(successor)).unwrap();
     new.update(|shelf| shelf.commit(sealed(2, 10))).unwrap();
@@ -185,4 +189,34 @@ fn a_fence_outlives_its_process_and_counts_only_where_its_record_was_sealed() {
     let locks = [10, 15].map(|epoch| new.lock(epoch, &[2; 32]));
     assert_eq!(locks, [Ok([2; 32]), Err(Error::NotInherited(15))]);
     assert_eq!(new.highest_free(10, 15), Ok(Some(14)));
+    assert_eq!(new.duty(), Duty::Signing);
+}
+
+#[test]
+fn a_fence_begins_above_the_locks_that_it_has_no_room_for() {
+    let directory = tempfile::tempdir().unwrap();
+    let database = builder().create_with_backend(InMemoryBackend::new()).unwrap();
+    let mut store = Store::initialise(&directory.path().join("s.redb"), database).unwrap();
+    (0..=MAX_EXCEPTIONS as u32).for_each(|n| _ = store.lock(10 + n, &[1; 32]).unwrap());
+    assert_eq!(store.fence(1, (&sealed(1, 0), 100), |_| [0; 64]).unwrap().from, 11);
+}
+
+#[test]
+fn a_shelf_is_read_as_it_was_left_and_only_a_record_set_aside_raises_the_version() {
+    let directory = tempfile::tempdir().unwrap();
+    let store = Store::create(&directory.path().join("s.redb")).unwrap();
+    for (aside, version) in [(vec![], VERSION), (vec![sealed(1, 0)], LATER_VERSION)] {
+        let left = Shelf { current: None, pending: Some(sealed(2, 0)), aside, floor: 5, begun: 3 };
+        store.update(|shelf| *shelf = left.clone()).unwrap();
+        assert_eq!((store.shelf(), store.number("version")), (Ok(left), Ok(version)));
+    }
+}
+
+#[test]
+fn another_member_sees_the_locks_and_makes_none() {
+    let directory = tempfile::tempdir().unwrap();
+    let store = Store::create(&directory.path().join("s.redb")).unwrap();
+    store.lock(0, &[2; 32]).unwrap();
+    let seen = [0, 1].map(|x| (ReadOnly(&store).lock(x, &[3; 32]), ReadOnly(&store).locked(x)));
+    assert_eq!(seen, [(Ok([2; 32]), Ok(Some([2; 32]))), (Err(Error::NotLocked(1)), Ok(None))]);
 }

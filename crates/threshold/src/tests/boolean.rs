@@ -1,10 +1,12 @@
 //! The dealer's Boolean shares.
 
+use mpcith_xmss::prf::digest;
 use mpcith_xmss::signature::Verifier;
 
 use super::{MemoryLocks, rng};
 use crate::Error;
 use crate::boolean::{Helper, Party, deal};
+use crate::record::unseal;
 
 #[test]
 fn each_quorum_signs_once_in_its_own_epochs_and_needs_all_its_parties() {
@@ -56,4 +58,10 @@ fn bad_sizes_and_damaged_bytes_are_refused() {
     assert!(Helper::from_bytes(&bytes).is_err());
     bytes[40] ^= 1;
     assert!(Party::from_bytes(&bytes).is_err());
+}
+
+#[test]
+fn sound_bytes_of_a_later_version_are_not_called_damaged() {
+    let bytes = [&[2][..], &digest("a share", &[&[2]])].concat();
+    assert_eq!(unseal("a share", &bytes), Err(Error::UnknownVersion("a share", 2)));
 }

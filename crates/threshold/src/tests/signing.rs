@@ -109,6 +109,7 @@ fn three_of_four_sign_whatever_the_fourth_replies_and_whenever() {
         let sign = |m: usize| {
             cluster.signer(m).sign(&cluster.locks[m - 1], (0, &[1; 32]), &coin, no_peers)
         };
+        assert_eq!(sign(liar).unwrap().rho.len(), cluster.plan.params().rho);
         assert_eq!((1..=4).find_map(|m| second.add(m, told(m, sign(m)))).as_ref(), Some(&expected));
     }
 }
