@@ -74,7 +74,7 @@ fn another_key_or_context_is_refused() {
     let other = key.scheme().generate_key(&mut rng::zeros()).unwrap().verifying_key();
     assert_eq!(run(&key, &other, b"context", |_, _| {}), Err(Error::NotIdentified));
     let public = key.verifying_key();
-    assert_eq!(run(&key, &public, b"other", |_, _| {}), Err(Error::NotIdentified));
+    assert_eq!(run(&key, &public, &[0; 255], |_, _| {}), Err(Error::NotIdentified));
     assert_eq!(run(&key, &public, &[0; 256], |_, _| {}), Err(Error::ContextTooLong));
     let refusal = Prover::commit(&key, &[0; 256], &mut rng::zeros()).err();
     assert_eq!(refusal, Some(Error::ContextTooLong));

@@ -55,7 +55,8 @@ proptest! {
                 let seen = verifier.verify(&digest, &salt, &hidden, &opening)?;
                 for (vector, &hidden) in hidden.iter().enumerate() {
                     for index in 0..=1 << shape.depth(vector) {
-                        prop_assert_eq!(seeds.get(vector, index).is_some(), index >> shape.depth(vector) == 0);
+                        let len = (index >> shape.depth(vector) == 0).then_some(shape.seed_len());
+                        prop_assert_eq!(seeds.get(vector, index).map(<[u8]>::len), len);
                         let expected = seeds.get(vector, index).filter(|_| index != hidden as usize);
                         prop_assert_eq!(seen.get(vector, index), expected);
                     }

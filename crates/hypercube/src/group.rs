@@ -139,4 +139,11 @@ mod tests {
             assert!(stream.iter().filter(|&&byte| byte < 251).take(300).eq(row));
         }
     }
+
+    #[test]
+    fn bytes_from_251_on_are_no_elements_alone_or_in_pairs() {
+        for (byte, count) in (0..=255).flat_map(|byte| [(byte, 1), (byte, 2)]) {
+            assert_eq!(Group::Mod251.contains(&vec![byte; count]), byte < 251);
+        }
+    }
 }

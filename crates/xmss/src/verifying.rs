@@ -140,6 +140,7 @@ mod tests {
                 [key.as_ref().to_bytes(), key.sign_at(0, &[0; 32]).unwrap().to_bytes()];
             assert_one_encoding(&public, |bytes| VerifyingKey::from_bytes(scheme, bytes).err());
             assert_one_encoding(&signature, |bytes| Signature::from_bytes(scheme, 0, bytes).err());
+            assert_eq!(Signature::from_bytes(scheme, 0, &signature).unwrap().scheme(), scheme);
         }
     }
 

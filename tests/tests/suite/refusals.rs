@@ -135,6 +135,7 @@ fn backends_refuse_alike(scheme: Scheme) {
     let (public, signature) = signed(scheme);
     for backend in Backend::code_paths() {
         let public = public.clone().with_backend(backend);
+        assert_eq!(public.scheme().backend(), backend);
         assert!(accepts(&public, MESSAGE, signature.as_bytes()), "{backend:?}");
         for bit in sample_bits(scheme, signature.as_bytes(), 24) {
             let changed = flip(signature.as_bytes(), bit);

@@ -148,6 +148,11 @@ fn padding_within_a_response_is_malformed() {
         let aux = specimen.replayed(|r| r.aux[(e + 1) * len - 1] ^= bit);
         let announced = specimen.replayed(|r| *r.announced.last_mut().unwrap() ^= bit);
         assert_eq!([aux.is_some(), announced.is_some()], [is_entry; 2]);
+        // A column has three bytes, and the padding of two must not cancel.
+        let twice = |r: &mut Response| {
+            [1, 4].into_iter().for_each(|back| r.aux[(e + 1) * len - back] ^= bit)
+        };
+        assert_eq!(specimen.replayed(twice).is_some(), is_entry);
     }
 }
 

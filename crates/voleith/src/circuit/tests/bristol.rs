@@ -48,6 +48,13 @@ fn the_third_line_tells_the_formats_apart() {
 }
 
 #[test]
+fn a_mand_gate_has_any_width() {
+    let file = Bristol::parse("1 9\n2 3 3\n1 3\n6 3 0 1 2 3 4 5 6 7 8 MAND").unwrap();
+    let circuit = file.circuit(field(), |input| input == 1).unwrap();
+    assert_eq!(circuit.evaluate(&[&[0b110]], &[&[0b011]]).unwrap(), [[0b010]]);
+}
+
+#[test]
 fn a_file_can_be_part_of_a_circuit() {
     let (file, builder) = (Bristol::parse(EVERY_GATE).unwrap(), builder());
     let [a, b, c] = [0; 3].map(|_| builder.secret(2).unwrap());
@@ -68,12 +75,15 @@ fn a_malformed_file_gets_its_line_and_the_cause() {
         ("7 12", "4000000000 12", "line 1: the header has 4000000000 gates, but the file has 7"),
         ("7 12", "6 12", "line 1: the header has 6 gates, but the file has 7"),
         ("7 12", "7 4000000000", "line 1: the header has 4000000000 wires, far more"),
+        ("7 12", "7 65541", "line 1: the header has 65541 wires, far more"),
+        ("7 12", "7 65540", "line 3: wire 65535 is an output, but no gate sets it"),
         ("7 12", "7 13", "line 3: wire 12 is an output, but no gate sets it"),
         ("2 2 2", "3 2 2", "line 2: expected the number of inputs"),
         ("2 2 2", "2 4294967295 2", "line 2: the inputs and the outputs take more"),
         ("2 2 3\n", "1 2 3\n", "line 3: expected the number of outputs"),
         ("2 2 3\n", "2 2 7\n", "line 3: the inputs and the outputs take more"),
         ("4 2 0", "4 1 0", "line 5: expected the form `2N N"),
+        ("4 2 0", "3 2 0", "line 5: expected the form `2N N"),
         ("2 3 7 8", "2 7 7 8", "line 5: wire 7 is read before it is set"),
         ("7 8 MAND", "7 7 MAND", "line 5: wire 7 is set twice"),
         ("5 AND", "5 NAND", "line 6: expected the line to end in"),
