@@ -12,13 +12,13 @@ use std::num::NonZeroUsize;
 use std::path::Path;
 
 use clap::Parser;
-use mpcith::Scheme;
+use mpcith::{Scheme, on_one_thread};
 
 use crate::beside::Peer;
 use crate::floor::Primitives;
 use crate::timed::Timed;
 
-type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
+type Result<T> = std::result::Result<T, Box<dyn std::error::Error + Send + Sync>>;
 
 /// Measures this machine. Leave it otherwise idle.
 #[derive(Parser)]
@@ -63,7 +63,8 @@ fn main() -> Result<()> {
     let rewrite = |parts: &[_]| page::rewrite(&docs.join("performance.md"), parts);
     match Command::parse() {
         Command::Docs { passes } => {
-            let (sets, costs) = measure(passes.get())?;
+            // One thread throughout, since a new one starts with a cold heap.
+            let (sets, costs) = on_one_thread(|| measure(passes.get()))?;
             plot::draw(&docs.join("size-against-time.svg"), &sets)?;
             page::rewrite(&repository().join("README.md"), &[page::headlines(&sets)])?;
             rewrite(&page::every_set(&sets, &costs)?)

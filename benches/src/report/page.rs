@@ -44,7 +44,7 @@ fn geometric_mean(values: &[f64]) -> f64 {
 fn processor(key: &str) -> String {
     let cpus = std::fs::read_to_string("/proc/cpuinfo").unwrap_or_default();
     let value = |line| Some(str::strip_prefix(line, key)?.trim_start().strip_prefix(':')?.trim());
-    cpus.lines().find_map(value).unwrap_or("unknown").into()
+    cpus.lines().find_map(value).unwrap_or("unknown").replace("(R)", "")
 }
 
 /// The line that says where and when a part was measured.
@@ -70,7 +70,7 @@ fn named<'a>(sets: &'a [Timed], name: &str) -> &'a Timed {
 pub fn headlines(sets: &[Timed]) -> Part {
     let names = ["faest-v2-128s", "faest-v2-128f", "sdith-v3-l1-short", "mqom-v3-l1-gf16-short-ot"];
     let rows = names.map(|name| {
-        let millis = |operation| format!("{:.1} ms", named(sets, name).of(operation) / 1e3);
+        let millis = |operation| format!("{:.2} ms", named(sets, name).of(operation) / 1e3);
         vec![format!("`{name}`"), millis(Operation::Sign), millis(Operation::Verify)]
     });
     let (cpu, backend) = (processor("model name"), Backend::detect());

@@ -1,4 +1,4 @@
-//! The times of one set, on one thread.
+//! The times of one set.
 //!
 //! Grinding makes a signature's time depend on its message, and other work on the machine only ever
 //! adds to it. So each turn repeats the same calls, each call keeps its lowest time, and the figure
@@ -8,7 +8,7 @@ use std::array::from_fn;
 
 use mpcith::rand_core::SeedableRng;
 use mpcith::signature::{Keypair, Signer, Verifier};
-use mpcith::{AnySignature, Scheme, on_one_thread};
+use mpcith::{AnySignature, Scheme};
 use rand_chacha::ChaCha8Rng;
 
 use crate::Result;
@@ -62,25 +62,22 @@ impl Timed {
 /// Each [`Operation`] once, with the key and the message of this number.
 fn time_each(scheme: Scheme, number: u8) -> Result<[f64; 5]> {
     let (mut rng, message) = (ChaCha8Rng::seed_from_u64(number.into()), [number; 32]);
-    let work = || -> std::result::Result<_, Box<dyn std::error::Error + Send + Sync>> {
-        let (key, keygen) = timed(|| scheme.generate_key(&mut rng));
-        let key = key?;
-        let (secret, public) = (key.to_bytes(), key.verifying_key());
+    let (key, keygen) = timed(|| scheme.generate_key(&mut rng));
+    let key = key?;
+    let (secret, public) = (key.to_bytes(), key.verifying_key());
 
-        let (signature, sign) =
-            timed(|| scheme.signing_key_from_bytes(&secret).map(|key| key.sign(&message)));
-        let signature: AnySignature = signature?;
-        let (_, kept) = timed(|| -> AnySignature { key.sign(&message) });
-        let online = match scheme.can_precompute() {
-            true => key.try_precompute(&mut rng).map(|ready| timed(|| ready.sign(&message)).1)?,
-            false => f64::INFINITY,
-        };
-        let (verdict, verify) = timed(|| {
-            let key = scheme.verifying_key_from_bytes(public.as_bytes());
-            key.map(|key| key.verify(&message, &signature))
-        });
-        verdict??;
-        Ok([keygen, sign, kept, online, verify])
+    let (signature, sign) =
+        timed(|| scheme.signing_key_from_bytes(&secret).map(|key| key.sign(&message)));
+    let signature: AnySignature = signature?;
+    let (_, kept) = timed(|| -> AnySignature { key.sign(&message) });
+    let online = match scheme.can_precompute() {
+        true => key.try_precompute(&mut rng).map(|ready| timed(|| ready.sign(&message)).1)?,
+        false => f64::INFINITY,
     };
-    on_one_thread(work).map_err(|error| error as _)
+    let (verdict, verify) = timed(|| {
+        let key = scheme.verifying_key_from_bytes(public.as_bytes());
+        key.map(|key| key.verify(&message, &signature))
+    });
+    verdict??;
+    Ok([keygen, sign, kept, online, verify])
 }
