@@ -20,8 +20,8 @@ mod macros;
 mod byte_array;
 mod bytes;
 mod dispatch;
-mod heap;
 mod lanes;
+mod memory;
 #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
 mod neon;
 mod portable;
@@ -34,8 +34,8 @@ use core::{fmt, str::FromStr};
 pub(crate) use byte_array::byte_array;
 pub use bytes::{ByteIsa, ByteMap, Bytes};
 pub use dispatch::one_turn_at_a_time;
-pub use heap::keep_freed_memory;
 pub use lanes::{AesBlocks, Blocks, Isa, MAX_BLOCK_LANES, MAX_WORD_LANES, Words};
+pub use memory::{keep_freed_memory, prefetch_after};
 #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
 pub use neon::Neon;
 pub use portable::Portable;
@@ -140,6 +140,13 @@ impl Backend {
             I::Blocks::LANES
         }
         crate::dispatch!(self, isa => lanes(isa))
+    }
+
+    /// The same CPU's back end for single blocks, which a wide vector would only slow down.
+    #[doc(hidden)]
+    pub fn for_single_blocks(self) -> Self {
+        let narrow = Self::code_paths().filter(|backend| backend.block_lanes() == 1);
+        if self.block_lanes() == 1 { self } else { narrow.last().unwrap_or(self) }
     }
 
     #[doc(hidden)]

@@ -6,9 +6,9 @@
 //! each polynomial at `Y = 1/Δ`, runs the very steps that compute plain values.
 
 use core::cell::Cell;
-use core::iter::{once, zip};
+use core::ops::Range;
 
-use mpcith_field::backend::{Blocks, Isa};
+use mpcith_field::backend::{Blocks, Isa, prefetch_after};
 use mpcith_field::bits::{array, bit};
 use mpcith_field::gf2::{Element, Field};
 use mpcith_field::{Secret, dispatch};
@@ -41,9 +41,9 @@ impl Machine<'_> {
         let mut memory = Secret::zeroed(self.tape.slots.saturating_mul(self.field.size()));
         let (field, memory) = (self.field, &mut memory[..]);
         match field.size() {
-            16 => {
-                dispatch!(field.backend(), isa => self.run_with::<16, _>(Inline(isa), party, memory))
-            }
+            16 => dispatch!(field.backend().for_single_blocks(), isa => {
+                self.run_with::<16, _>(Inline(isa), party, memory);
+            }),
             24 => self.run_with::<24, _>(field, party, memory),
             _ => self.run_with::<32, _>(field, party, memory),
         }
@@ -58,6 +58,7 @@ impl Machine<'_> {
     ) {
         let slots = Cell::from_mut(memory.as_chunks_mut::<L>().0).as_slice_of_cells();
         for step in &self.tape.steps {
+            prefetch_after(step);
             let [to, a, b] = [step.to as usize, step.a as usize, step.b as usize];
             let degrees = if P::HAS_POLYNOMIALS { step.degrees.map(usize::from) } else { [0; 2] };
             let wires = |degree: usize, m: usize, n: usize| {
@@ -67,8 +68,13 @@ impl Machine<'_> {
             match (step.op, degrees) {
                 (Op::Add, [1, 1]) => add(wires(1, 1, 1)),
                 (Op::Add, [0, 1]) => add(wires(1, 0, 1)),
+                (Op::Add, [2, 2]) => add(wires(2, 2, 2)),
+                (Op::Add, [4, 4]) => add(wires(4, 4, 4)),
+                (Op::Add, [8, 8]) => add(wires(8, 8, 8)),
                 (Op::Add, [m, n]) => add(wires(n, m, n)),
                 (Op::Mul, [1, 1]) => multiply(field, wires(2, 1, 1)),
+                (Op::Mul, [2, 2]) => multiply(field, wires(4, 2, 2)),
+                (Op::Mul, [4, 4]) => multiply(field, wires(8, 4, 4)),
                 (Op::Mul, [m, n]) => multiply(field, wires(m + n, m, n)),
                 (Op::Constant, _) => slots[to].set(*array(self.constants, L * b)),
                 (Op::Public, _) => slots[to].set(from_byte(bit(self.public, b))),
@@ -97,43 +103,43 @@ pub fn sum<const L: usize>(mut a: [u8; L], b: [u8; L]) -> [u8; L] {
 /// The sum of polynomials, of which `high` is at least as long as `low`.
 #[inline(always)]
 fn add<const L: usize>([to, low, high]: [&[Slot<L>]; 3]) {
-    for (k, (to, high)) in zip(to, high).enumerate() {
-        to.set(match low.get(k) {
-            Some(low) => sum(low.get(), high.get()),
-            None => high.get(),
-        });
+    for k in 0..low.len() {
+        to[k].set(sum(low[k].get(), high[k].get()));
+    }
+    for k in low.len()..high.len() {
+        to[k].set(high[k].get());
     }
 }
 
 /// The product of polynomials. Each coefficient is reduced once.
 #[inline(always)]
 fn multiply<const L: usize>(field: impl Multiply<L>, [to, a, b]: [&[Slot<L>]; 3]) {
-    match (to, a, b) {
-        ([to], [a], [b]) => to.set(field.dot(once((a, b)))),
-        ([to0, to1, to2], [a0, a1], [b0, b1]) => {
-            to0.set(field.dot(once((a0, b0))));
-            to1.set(field.dot([(a0, b1), (a1, b0)].into_iter()));
-            to2.set(field.dot(once((a1, b1))));
-        }
-        _ => {
-            for (k, to) in to.iter().enumerate() {
-                let last = k.min(b.len() - 1);
-                to.set(field.dot(zip(&a[k - last..], b[..last + 1].iter().rev())));
-            }
-        }
+    for (k, to) in to.iter().enumerate() {
+        to.set(
+            field.dot((k + 1).saturating_sub(b.len())..a.len().min(k + 1), |i| (&a[i], &b[k - i])),
+        );
     }
 }
 
 /// Products in the field whose elements have `L` bytes.
 trait Multiply<const L: usize>: Copy {
-    /// The sum of each pair's product.
-    fn dot<'a>(self, pairs: impl Iterator<Item = (&'a Slot<L>, &'a Slot<L>)>) -> [u8; L];
+    /// The sum of the products of each term's pair.
+    fn dot<'a>(
+        self,
+        terms: Range<usize>,
+        pair: impl Fn(usize) -> (&'a Slot<L>, &'a Slot<L>),
+    ) -> [u8; L];
 }
 
 /// Any field, with a call for each product.
 impl<const L: usize> Multiply<L> for Field {
-    fn dot<'a>(self, pairs: impl Iterator<Item = (&'a Slot<L>, &'a Slot<L>)>) -> [u8; L] {
-        let products = pairs.map(|(a, b)| self.mul(self.decode(&a.get()), self.decode(&b.get())));
+    fn dot<'a>(
+        self,
+        terms: Range<usize>,
+        pair: impl Fn(usize) -> (&'a Slot<L>, &'a Slot<L>),
+    ) -> [u8; L] {
+        let products =
+            terms.map(pair).map(|(a, b)| self.mul(self.decode(&a.get()), self.decode(&b.get())));
         *array(self.encode(&products.fold(Element::ZERO, |sum, product| sum + product)), 0)
     }
 }
@@ -144,10 +150,15 @@ struct Inline<I>(I);
 
 impl<I: Isa> Multiply<16> for Inline<I> {
     #[inline(always)]
-    fn dot<'a>(self, pairs: impl Iterator<Item = (&'a Slot<16>, &'a Slot<16>)>) -> [u8; 16] {
+    fn dot<'a>(
+        self,
+        terms: Range<usize>,
+        pair: impl Fn(usize) -> (&'a Slot<16>, &'a Slot<16>),
+    ) -> [u8; 16] {
         let Self(isa) = self;
         let [mut low, mut middle, mut high] = [isa.splat_block(&[0; 16]); 3];
-        for (a, b) in pairs {
+        for term in terms {
+            let (a, b) = pair(term);
             let (a, b) = (isa.splat_block(&a.get()), isa.splat_block(&b.get()));
             low = low ^ a.clmul(false, b, false);
             middle = middle ^ a.clmul(false, b, true) ^ a.clmul(true, b, false);

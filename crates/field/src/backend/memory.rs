@@ -1,4 +1,4 @@
-//! What a proof needs of the system's allocator.
+//! Hints to the cache and to the system's allocator. They change only speed.
 
 /// Has glibc keep a proof's memory for the next one. Elsewhere it does nothing.
 ///
@@ -23,5 +23,16 @@ pub fn keep_freed_memory() {
             // SAFETY: `free` gets what `malloc` gave, which may be null, and nothing else uses it.
             unsafe { free(core::hint::black_box(malloc(4 << 20))) };
         }
+    }
+}
+
+/// Asks for the memory 2 KiB after `item`, in a list that is read once and is too long for the cache.
+#[inline(always)]
+pub fn prefetch_after<T>(item: &T) {
+    let _ahead = core::ptr::from_ref(item).cast::<i8>().wrapping_add(2048);
+    #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+    // SAFETY: the target has this instruction, which takes any address and reads nothing.
+    unsafe {
+        core::arch::x86_64::_mm_prefetch::<{ core::arch::x86_64::_MM_HINT_T0 }>(_ahead);
     }
 }
