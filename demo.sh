@@ -3,7 +3,8 @@
 set -euo pipefail
 cd "$(dirname "$0")"
 
-# Only what the demo uses, in the profile of the tests. `cargo install` gives the whole tool.
+# Only what the demo uses, with only the kernels optimised. `cargo install` gives the whole tool.
+export CARGO_PROFILE_DEV_OPT_LEVEL=0
 options=(--locked -p mpcith-cli --no-default-features --features mpcith/faest-v2)
 cargo build "${options[@]}"
 folder=$(mktemp -d)
