@@ -1,7 +1,8 @@
 //! What both tracers keep of a trace: its length, a hash of all of it, and a hash for each
 //! instruction, which shows where two traces differ.
 //!
-//! It is static and never allocates, so that a signal handler may use it. One thread does.
+//! It is static and never allocates, since the traced program may be inside the allocator. One
+//! thread uses it.
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 

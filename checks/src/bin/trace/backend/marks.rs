@@ -1,10 +1,15 @@
 //! The instruction at which `plugin.rs` starts and stops. To a CPU it does nothing.
 
-pub use {mark as start, mark as stop};
+/// Runs `work` between two marks. It is `unsafe` only because the tracer for x86 is.
+pub unsafe fn trace(work: &mut dyn FnMut()) {
+    mark();
+    work();
+    mark();
+}
 
 /// The plugin counts whole blocks, and the branch ends one.
 #[inline(always)]
-pub fn mark() {
+fn mark() {
     // SAFETY: a hint, and a branch to the next instruction.
     unsafe {
         #[cfg(target_arch = "aarch64")]

@@ -4,6 +4,8 @@
 #[allow(dead_code)]
 #[path = "../../small/backend/cortex_m.rs"]
 mod cortex_m;
+#[cfg(target_arch = "x86_64")]
+mod cpu;
 #[cfg(not(target_os = "none"))]
 mod hosted;
 #[cfg_attr(target_arch = "x86_64", path = "step.rs")]
@@ -31,15 +33,11 @@ pub fn record_and_trace<I: Copy>(inputs: [I; 3], work: &dyn Fn(I) -> u32) -> [u3
 
 /// Out of line, so that every trace runs the same copy at the same depth.
 #[inline(never)]
-fn trace<I>(tape: &mut Tape, input: I, work: &dyn Fn(I) -> u32) -> u32 {
+fn trace<I: Copy>(tape: &mut Tape, input: I, work: &dyn Fn(I) -> u32) -> u32 {
     let mut result = 0;
-    let traced = || {
-        tracer::start();
-        result = core::hint::black_box(work)(input);
-        tracer::stop();
-    };
+    let mut traced = || result = work(input);
     // SAFETY: the program works on one thread, and this is the work that was recorded.
-    unsafe { tape.replay(traced) };
+    unsafe { tape.replay(|| tracer::trace(core::hint::black_box(&mut traced))) };
     result
 }
 

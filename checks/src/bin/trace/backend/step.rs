@@ -1,167 +1,202 @@
-//! The tracer for x86-64 Linux. With the trap flag set, the CPU raises a signal after each
-//! instruction. The handler decodes the next one, and notes all that its timing may depend on:
-//! its address, the addresses that it uses, a gather's indices, a memory operand's mask, and a
-//! division's operands.
+//! The tracer for x86-64 Linux. It stops the program before each instruction whose timing may depend
+//! on a register, and notes that register: an address, a gather's indices, a memory operand's mask,
+//! a repeat count, or a division's operands.
+//!
+//! The program's own machine code runs, in its own place. A stop is a jump that is written over the
+//! code for a moment, since a signal or ptrace takes forty times as long. The tracer takes the branches
+//! itself.
 
-use std::arch::asm;
-use std::arch::x86_64::__cpuid_count;
-use std::ffi::{c_int, c_void};
-use std::sync::LazyLock;
-use std::{mem, ptr, slice};
+use std::{fs, ptr, slice};
 
-use iced_x86::{Decoder, DecoderOptions, Instruction, Mnemonic, OpKind, Register};
-use libc::{mcontext_t, siginfo_t, ucontext_t};
+use iced_x86::{Decoder, DecoderOptions, FlowControl, Instruction, Mnemonic, OpKind, Register};
 
+use super::cpu::Cpu;
 use crate::digest;
 
-const TRAP_FLAG: i32 = 0x100;
+const STACK_LEN: usize = 1 << 20;
+/// Where the traced call returns to.
+const END: u64 = 0;
 
-#[inline(always)]
-pub fn start() {
-    // The handler must not allocate, so the decoder builds its tables now.
-    _ = Decoder::new(64, &[0x90], DecoderOptions::NONE).decode();
-    LazyLock::force(&OFFSETS);
-    // SAFETY: the action is zero but for a handler of the right type, and its flag.
-    unsafe {
-        let mut action: libc::sigaction = mem::zeroed();
-        (action.sa_sigaction, action.sa_flags) = (on_step as *const () as usize, libc::SA_SIGINFO);
-        assert_eq!(libc::sigaction(libc::SIGTRAP, &action, ptr::null_mut()), 0);
-        asm!("pushfq", "or qword ptr [rsp], {}", "popfq", const TRAP_FLAG);
+/// Runs `work`, and prints the line of its trace.
+///
+/// # Safety
+/// The program must have no other thread at work.
+pub unsafe fn trace(mut work: &mut dyn FnMut()) {
+    extern "sysv64" fn enter(work: &mut &mut dyn FnMut()) {
+        work();
     }
-}
-
-#[inline(always)]
-pub fn stop() {
     unsafe extern "C" {
         static __executable_start: u8;
     }
-    // SAFETY: this only clears the trap flag.
-    unsafe { asm!("pushfq", "and qword ptr [rsp], {}", "popfq", const !TRAP_FLAG) };
+    // The program may stop inside the allocator, so the decoder builds its tables now.
+    _ = Decoder::new(64, &[0x90], DecoderOptions::NONE).decode();
+    make_code_writable();
+
+    let (mut cpu, mut stack) = (Cpu::new(), vec![0_u128; STACK_LEN / 16]);
+    *cpu.whole(Register::RSP) = stack.as_mut_ptr_range().end as u64;
+    *cpu.whole(Register::RDI) = &raw mut work as u64;
+    cpu.ip = enter as *const () as u64;
+    // SAFETY: the registers are those of a call of `enter`, which then runs as it was compiled.
+    unsafe {
+        cpu.push(END);
+        while cpu.ip != END {
+            step(&mut cpu);
+        }
+    }
     digest::finish(&raw const __executable_start as u64);
 }
 
-extern "C" fn on_step(_: c_int, _: *mut siginfo_t, context: *mut c_void) {
-    // SAFETY: the kernel passes the interrupted context.
-    let state = State(unsafe { &(*context.cast::<ucontext_t>()).uc_mcontext });
-    let address = state.0.gregs[libc::REG_RIP as usize] as u64;
-    // SAFETY: no instruction is longer, and no traced one is the last of its mapping.
-    let code = unsafe { slice::from_raw_parts(address as *const u8, 15) };
-    let instruction = Decoder::with_ip(64, code, address, DecoderOptions::NONE).decode();
-    assert!(!instruction.is_invalid());
-    digest::run(address, 1);
-    state.observe(&instruction, &|value| digest::observe(address, value));
+fn make_code_writable() {
+    let maps = fs::read_to_string("/proc/self/maps").unwrap();
+    for line in maps.lines().filter(|line| line.contains(" r-xp ") && line.contains('/')) {
+        let mut numbers = line.split(['-', ' ']).map(|hex| usize::from_str_radix(hex, 16).unwrap());
+        let (start, end) = (numbers.next().unwrap(), numbers.next().unwrap());
+        let access = libc::PROT_READ | libc::PROT_WRITE | libc::PROT_EXEC;
+        // SAFETY: this only adds a right to a whole mapping.
+        assert_eq!(unsafe { libc::mprotect(start as *mut _, end - start, access) }, 0);
+    }
 }
 
-/// The parts of the state that `XSAVE` writes.
-#[derive(Clone, Copy)]
-enum Part {
-    Xmm = 1,
-    UpperYmm = 2,
-    Masks = 5,
-    UpperZmm = 6,
-    LastSixteenZmm = 7,
+/// Observes one instruction, and runs it with all that follow it up to the next stop.
+///
+/// # Safety
+/// `cpu` must be the state of the traced program.
+unsafe fn step(cpu: &mut Cpu) {
+    // SAFETY: `ip` is in code, which does not end with its mapping.
+    let decode = |ip: u64| unsafe {
+        let code = slice::from_raw_parts(ip as *const u8, 15);
+        Decoder::with_ip(64, code, ip, DecoderOptions::NONE).decode()
+    };
+    let (start, first) = (cpu.ip, decode(cpu.ip));
+    observe(cpu, &first, &|value| digest::observe(start, value));
+    if is_branch(&first) {
+        digest::run(start, 1);
+        // SAFETY: the program is about to do this.
+        cpu.ip = unsafe { branch(cpu, &first) };
+        return;
+    }
+    let (mut count, mut next) = (1, decode(first.next_ip()));
+    while !is_stop(&next) {
+        (count, next) = (count + 1, decode(next.next_ip()));
+    }
+    digest::run(start, count);
+    // SAFETY: these are the program's next instructions, and none of them is a branch.
+    unsafe { cpu.run_until(next.ip()) };
 }
 
-/// Where each part starts.
-static OFFSETS: LazyLock<[usize; 8]> = LazyLock::new(|| {
-    #[allow(unused_unsafe)]
-    // SAFETY: every x86-64 CPU has this instruction.
-    let offset = |part| unsafe { __cpuid_count(0xd, part as u32) }.ebx as usize;
-    std::array::from_fn(|part| if part == Part::Xmm as usize { 160 } else { offset(part) })
-});
+/// An invalid instruction counts too, so that [`branch`] refuses it.
+fn is_branch(instruction: &Instruction) -> bool {
+    instruction.flow_control() != FlowControl::Next && instruction.mnemonic() != Mnemonic::Syscall
+}
 
-/// The registers before an instruction.
-struct State<'a>(&'a mcontext_t);
+/// Statics and the slots of a stack frame need no stop: every stop notes the stack pointer.
+fn is_stop(instruction: &Instruction) -> bool {
+    let is_fixed = matches!(instruction.memory_base(), Register::RIP | Register::RSP)
+        && instruction.memory_index() == Register::None
+        && instruction.op_mask() == Register::None;
+    is_branch(instruction)
+        || is_division(instruction)
+        || mask_in_signs(instruction).is_some()
+        || (memory_operands(instruction).next().is_some() && !is_fixed)
+}
 
-impl State<'_> {
-    fn observe(&self, instruction: &Instruction, observe: &impl Fn(u64)) {
-        use Mnemonic::*;
-        if matches!(instruction.mnemonic(), Lea | Nop) {
-            return;
+fn is_division(instruction: &Instruction) -> bool {
+    matches!(instruction.mnemonic(), Mnemonic::Div | Mnemonic::Idiv)
+}
+
+fn memory_operands(instruction: &Instruction) -> impl Iterator<Item = u32> {
+    use OpKind::{Memory, MemoryESRDI, MemorySegRDI, MemorySegRSI};
+    let is_access = !matches!(instruction.mnemonic(), Mnemonic::Lea | Mnemonic::Nop);
+    (0..instruction.op_count()).filter(move |&operand| {
+        let kind = instruction.op_kind(operand);
+        is_access && matches!(kind, Memory | MemorySegRSI | MemorySegRDI | MemoryESRDI)
+    })
+}
+
+/// Before AVX-512, a memory operand's mask is the signs of a vector.
+fn mask_in_signs(instruction: &Instruction) -> Option<Register> {
+    use Mnemonic::{Vmaskmovpd, Vmaskmovps, Vpmaskmovd, Vpmaskmovq};
+    match instruction.mnemonic() {
+        Vmaskmovps | Vmaskmovpd | Vpmaskmovd | Vpmaskmovq => Some(instruction.op1_register()),
+        _ if instruction.is_vsib() && instruction.op_count() == 3 => {
+            Some(instruction.op2_register())
         }
-        // This stands for the addresses of pushes, pops, calls and returns.
-        observe(self.integer(Register::RSP));
+        _ => None,
+    }
+}
 
-        // For a gather or scatter, the address without its index.
-        let place = |operand| {
-            instruction.virtual_address(operand, 0, |register, _, _| {
-                Some(if register.is_gpr() { self.integer(register) } else { 0 })
-            })
-        };
-        let is_memory = |&operand: &u32| {
-            let kind = instruction.op_kind(operand);
-            matches!(kind, OpKind::Memory | OpKind::MemorySegRSI | OpKind::MemorySegRDI)
-                || kind == OpKind::MemoryESRDI
-        };
-        for operand in (0..instruction.op_count()).filter(is_memory) {
-            observe(place(operand).expect("every register has a value"));
-            if instruction.is_vsib() {
-                self.vector(instruction.memory_index()).for_each(observe);
-            }
-            if instruction.op_mask() != Register::None {
-                observe(self.saved(Part::Masks, instruction.op_mask().number()));
-            }
+fn observe(cpu: &Cpu, instruction: &Instruction, observe: &impl Fn(u64)) {
+    observe(cpu.integer(Register::RSP));
+    for operand in memory_operands(instruction) {
+        observe(address(cpu, instruction, operand));
+        if instruction.is_vsib() {
+            cpu.vector(instruction.memory_index()).for_each(observe);
         }
-
-        // Before AVX-512, a mask is the signs of a vector.
-        let observe_signs = |operand| {
-            let words = self.vector(instruction.op_register(operand));
-            words.for_each(|word| observe(word & 0x8000_0000_8000_0000));
-        };
-        match instruction.mnemonic() {
-            Vmaskmovps | Vmaskmovpd | Vpmaskmovd | Vpmaskmovq => observe_signs(1),
-            _ if instruction.is_vsib() && instruction.op_count() == 3 => observe_signs(2),
-            Div | Idiv => self.division(instruction, place(0)).into_iter().for_each(observe),
-            _ => {}
+        if instruction.op_mask() != Register::None {
+            observe(cpu.mask(instruction.op_mask()));
+        }
+        if instruction.is_string_instruction() {
+            observe(cpu.integer(Register::RCX));
         }
     }
-
-    /// The divisor, which may be at `place`, and both halves of the dividend.
-    fn division(&self, instruction: &Instruction, place: Option<u64>) -> [u64; 3] {
-        let (divisor, len) = if instruction.op0_kind() == OpKind::Register {
-            (self.integer(instruction.op0_register()), instruction.op0_register().size())
-        } else {
-            let (mut bytes, len) = ([0; 8], instruction.memory_size().size());
-            // SAFETY: the instruction is about to read these bytes.
-            unsafe { ptr::copy(place.unwrap() as *const u8, bytes.as_mut_ptr(), len) };
-            (u64::from_le_bytes(bytes), len)
-        };
-        let [low, high] = match len {
+    if let Some(mask) = mask_in_signs(instruction) {
+        cpu.vector(mask).for_each(|word| observe(word & 0x8000_0000_8000_0000));
+    }
+    if is_division(instruction) {
+        let (divisor, len) = first_operand(cpu, instruction);
+        let dividend = match len {
             1 => [Register::AL, Register::AH],
             2 => [Register::AX, Register::DX],
             4 => [Register::EAX, Register::EDX],
             _ => [Register::RAX, Register::RDX],
         };
-        [divisor, self.integer(low), self.integer(high)]
+        observe(divisor);
+        dividend.into_iter().for_each(|half| observe(cpu.integer(half)));
     }
+}
 
-    fn integer(&self, register: Register) -> u64 {
-        use libc::*;
-        const ORDER: [c_int; 16] = [
-            REG_RAX, REG_RCX, REG_RDX, REG_RBX, REG_RSP, REG_RBP, REG_RSI, REG_RDI, REG_R8, REG_R9,
-            REG_R10, REG_R11, REG_R12, REG_R13, REG_R14, REG_R15,
-        ];
-        let whole = self.0.gregs[ORDER[register.full_register().number()] as usize] as u64;
-        let shift = if (Register::AH..=Register::BH).contains(&register) { 8 } else { 0 };
-        whole >> shift & u64::MAX >> (64 - 8 * register.size())
+/// It leaves out a segment's base, and the index of a gather or scatter.
+fn address(cpu: &Cpu, instruction: &Instruction, operand: u32) -> u64 {
+    let value =
+        |register: Register, _, _| Some(if register.is_gpr() { cpu.integer(register) } else { 0 });
+    instruction.virtual_address(operand, 0, value).expect("every register has a value")
+}
+
+/// The value of a divisor or of a branch's target, and its length.
+fn first_operand(cpu: &Cpu, instruction: &Instruction) -> (u64, usize) {
+    match instruction.op0_kind() {
+        OpKind::NearBranch64 => (instruction.near_branch64(), 8),
+        OpKind::Register => {
+            (cpu.integer(instruction.op0_register()), instruction.op0_register().size())
+        }
+        _ => {
+            let (mut bytes, len) = ([0; 8], instruction.memory_size().size());
+            let (from, to) = (address(cpu, instruction, 0) as *const u8, &mut bytes[..len]);
+            // SAFETY: the instruction is about to read these bytes.
+            unsafe { ptr::copy(from, to.as_mut_ptr(), len) };
+            (u64::from_le_bytes(bytes), len)
+        }
     }
+}
 
-    fn vector(&self, register: Register) -> impl Iterator<Item = u64> {
-        let n = register.number();
-        (0..register.size() / 8).map(move |word| match (n, word) {
-            (16.., _) => self.saved(Part::LastSixteenZmm, 8 * (n - 16) + word),
-            (_, 4..) => self.saved(Part::UpperZmm, 4 * n + word - 4),
-            (_, 2..) => self.saved(Part::UpperYmm, 2 * n + word - 2),
-            _ => self.saved(Part::Xmm, 2 * n + word),
-        })
-    }
-
-    fn saved(&self, part: Part, word: usize) -> u64 {
-        /// Where a bit for each part says that it was written. The others are all zeros.
-        const WRITTEN: usize = 512;
-        // SAFETY: the kernel has saved every part of the CPU that the instruction can name.
-        let read = |offset| unsafe { self.0.fpregs.byte_add(offset).cast::<u64>().read() };
-        let is_written = read(WRITTEN) >> part as u32 & 1 == 1;
-        if is_written { read(OFFSETS[part as usize] + 8 * word) } else { 0 }
+/// Does what a branch does to the stack, and gives the address of the instruction after it.
+///
+/// # Safety
+/// It must be the program's next instruction.
+unsafe fn branch(cpu: &mut Cpu, instruction: &Instruction) -> u64 {
+    let target = |cpu: &Cpu| first_operand(cpu, instruction).0;
+    match instruction.mnemonic() {
+        // SAFETY: a call has pushed the word.
+        Mnemonic::Ret => unsafe { cpu.pop() },
+        Mnemonic::Call => {
+            let target = target(cpu);
+            // SAFETY: the program would push this word too.
+            unsafe { cpu.push(instruction.next_ip()) };
+            target
+        }
+        Mnemonic::Jmp => target(cpu),
+        _ if !instruction.is_jcc_short_or_near() => panic!("cannot trace {:#x}", instruction.ip()),
+        _ if cpu.holds(instruction.condition_code()) => target(cpu),
+        _ => instruction.next_ip(),
     }
 }
