@@ -117,6 +117,11 @@ pub trait Decommitment: Leaves {
     fn open(self: Box<Self>, hidden: &Hidden) -> Result<(Opening, HiddenSeeds), Error>;
 }
 
+/// Whether leaf commitments are as long as [`VectorCommitment::commitment_len`] demands.
+pub fn leaves_can_bind(commitment: &dyn VectorCommitment) -> bool {
+    commitment.commitment_len() >= 2 * commitment.shape().seed_len()
+}
+
 /// The choices of hidden leaves from which the chance that an opening fits is estimated.
 pub const SAMPLES: usize = 1 << 14;
 

@@ -31,7 +31,7 @@ pub use shape::{Hidden, Shape};
 pub use strings::{HiddenSeeds, Opening, Roots, Salt};
 #[doc(hidden)]
 pub use {
-    commitment::{SAMPLES, fitting_samples},
+    commitment::{SAMPLES, fitting_samples, leaves_can_bind},
     leaves::Batches,
     threads::Threads,
     walk::hash_and_fold,

@@ -3,6 +3,8 @@
 use alloc::vec::Vec;
 use core::ops::{Deref, DerefMut};
 
+use rand_core::TryCryptoRng;
+
 /// Overwrites `values` at the speed of `memset`, in a way that the optimiser must keep.
 #[inline]
 pub fn wipe<T: Copy + Default>(values: &mut [T]) {
@@ -47,6 +49,16 @@ impl<T: Copy + Default> Secret<T> {
     pub fn truncate(&mut self, len: usize) {
         wipe(&mut self[len..]);
         self.buffer.truncate(self.start + len);
+    }
+}
+
+impl Secret {
+    /// The one draw from a caller's generator that an operation makes. It has twice the highest
+    /// security level, so that the coins derived from it do not collide among many users.
+    #[doc(hidden)]
+    pub fn entropy<R: TryCryptoRng + ?Sized>(rng: &mut R) -> Result<Self, R::Error> {
+        let mut entropy = Self::zeroed(64);
+        rng.try_fill_bytes(&mut entropy).map(|()| entropy)
     }
 }
 

@@ -4,7 +4,7 @@
 use alloc::{sync::Arc, vec::Vec};
 use core::fmt;
 
-use mpcith_commit::{Roots, Salt, Threads, VectorCommitment, fitting_samples};
+use mpcith_commit::{Roots, Salt, Threads, VectorCommitment, fitting_samples, leaves_can_bind};
 use mpcith_field::{Backend, FiniteField, Secret, ct};
 use mpcith_symmetric::keccak::{Mode, SingleHash};
 use rand_core::TryCryptoRng;
@@ -27,9 +27,6 @@ const FEWEST_FITTING: usize = 16;
 const TRIES: usize = 1 << 18;
 
 const COUNTER_LEN: usize = size_of::<u32>();
-
-/// Twice the highest security level, so that coins do not collide among many provers.
-const ENTROPY_LEN: usize = 64;
 
 /// Zero-knowledge proofs of [`Protocol`]s, over one vector commitment.
 ///
@@ -61,7 +58,7 @@ impl ProofSystem {
         if cube.shape(seed_len) != shape {
             return Err(Error::UnequalDepths);
         }
-        if commitment.commitment_len() < 2 * seed_len {
+        if !leaves_can_bind(&commitment) {
             return Err(Error::BrokenCommitment);
         }
         fitting_samples(&commitment).nth(FEWEST_FITTING - 1).ok_or(Error::TooMuchGrinding)?;
@@ -158,8 +155,8 @@ impl ProofSystem {
         context: &[u8],
         rng: &mut R,
     ) -> Result<Vec<u8>, Error> {
-        let (witness, mut entropy) = (adapter.witness(witness)?, Secret::zeroed(ENTROPY_LEN));
-        rng.try_fill_bytes(&mut entropy).or(Err(Error::Rng))?;
+        let witness = adapter.witness(witness)?;
+        let entropy = Secret::entropy(rng).or(Err(Error::Rng))?;
         self.claim(adapter.clone(), context).prove(&witness, &entropy)
     }
 

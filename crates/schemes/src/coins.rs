@@ -12,14 +12,8 @@ use signature::rand_core::TryCryptoRng;
 use crate::algorithm::Message;
 use crate::{Error, Scheme};
 
-/// Twice the highest security level, so that seeds do not collide among many users.
-const ENTROPY_LEN: usize = 64;
-
-/// The one draw from the caller's generator that an operation makes.
 pub(crate) fn entropy<R: TryCryptoRng + ?Sized>(rng: &mut R) -> Result<Secret, Error> {
-    let mut entropy = Secret::zeroed(ENTROPY_LEN);
-    rng.try_fill_bytes(&mut entropy).map_err(|_| Error::Rng)?;
-    Ok(entropy)
+    Secret::entropy(rng).or(Err(Error::Rng))
 }
 
 pub(crate) fn for_keygen(scheme: Scheme, entropy: &[u8]) -> SingleReader {

@@ -3,7 +3,7 @@
 use alloc::{sync::Arc, vec::Vec};
 use core::fmt;
 
-use mpcith_commit::VectorCommitment;
+use mpcith_commit::{VectorCommitment, leaves_can_bind};
 use mpcith_field::gf2::Field;
 use mpcith_field::{Backend, Secret};
 use rand_core::TryCryptoRng;
@@ -40,7 +40,7 @@ impl ProofSystem {
     /// 2^24 tries. That is judged from a fixed sample, which can take a few milliseconds.
     pub fn new(commitment: impl VectorCommitment + 'static) -> Result<Self, Error> {
         let shape = commitment.shape();
-        if commitment.commitment_len() < 2 * shape.seed_len() {
+        if !leaves_can_bind(&commitment) {
             return Err(Error::BrokenCommitment);
         }
         let lambda = 8 * shape.seed_len();
@@ -162,11 +162,8 @@ impl ProofSystem {
     }
 }
 
-/// Twice the highest security level, so that coins do not collide among many provers.
 pub(crate) fn entropy<R: TryCryptoRng + ?Sized>(rng: &mut R) -> Result<Secret, Error> {
-    let mut entropy = Secret::zeroed(64);
-    rng.try_fill_bytes(&mut entropy).or(Err(Error::Rng))?;
-    Ok(entropy)
+    Secret::entropy(rng).or(Err(Error::Rng))
 }
 
 impl fmt::Debug for ProofSystem {

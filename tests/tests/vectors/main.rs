@@ -5,6 +5,7 @@ mod coverage;
 mod mqom;
 mod sdith_v3;
 mod traces;
+mod verdicts;
 
 use std::sync::LazyLock;
 

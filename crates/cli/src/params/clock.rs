@@ -4,6 +4,9 @@ use std::hint::black_box;
 use std::ops::{Add, Mul};
 use std::time::{Duration, Instant};
 
+use mpcith::signature::{Keypair, Signer, Verifier};
+use mpcith::{AnySignature, Scheme, hazmat};
+
 /// The times of one point.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Times {
@@ -42,6 +45,20 @@ pub fn runs<T>(mut work: impl FnMut(u32) -> T) -> Vec<(f64, T)> {
 /// The time of the least disturbed run.
 pub fn least<T>(runs: &[(f64, T)]) -> f64 {
     runs.iter().map(|run| run.0).fold(f64::INFINITY, f64::min)
+}
+
+pub fn median<T>(runs: &[(f64, T)]) -> f64 {
+    let mut times: Vec<_> = runs.iter().map(|run| run.0).collect();
+    times.sort_by(f64::total_cmp);
+    times[times.len() / 2]
+}
+
+/// The times of a registered set. `pick` takes that of signing from runs on different messages.
+pub fn measure(set: Scheme, pick: fn(&[(f64, AnySignature)]) -> f64) -> Times {
+    let key = hazmat::generate_key(set, |coins| coins.fill(1));
+    let (signed, public) = (runs(|n| key.sign(&n.to_le_bytes())), key.verifying_key());
+    let verified = runs(|_| public.verify(&[0; 4], &signed[0].1).expect("it is valid"));
+    Times { sign: pick(&signed), verify: least(&verified) }
 }
 
 /// Time as `fixed · x + leaf · y`, where `y` counts leaves and `x` whatever else costs time.

@@ -1,9 +1,8 @@
 //! The points of the families that run only as they were submitted. Each is a registered set.
 
-use mpcith::signature::{Keypair, Signer, Verifier};
-use mpcith::{Scheme, hazmat, mqom_v3, sdith_v3};
+use mpcith::{Scheme, mqom_v3, sdith_v3};
 
-use super::clock::{self, Times};
+use super::clock;
 use super::point::Point;
 use super::{Series, soundness};
 
@@ -31,21 +30,12 @@ impl Fixed {
     }
 }
 
-/// Grinding differs from one message to the next, so signing has its median.
-fn measure(set: Scheme) -> Times {
-    let key = hazmat::generate_key(set, |coins| coins.fill(1));
-    let (signed, public) = (clock::runs(|n| key.sign(&n.to_le_bytes())), key.verifying_key());
-    let verified = clock::runs(|_| public.verify(&[0; 4], &signed[0].1).expect("it is valid"));
-    let mut times: Vec<_> = signed.iter().map(|run| run.0).collect();
-    times.sort_by(f64::total_cmp);
-    Times { sign: times[times.len() / 2], verify: clock::least(&verified) }
-}
-
 /// `sets` are the registered ones of the series. Their times are always measured.
 pub fn points(series: &Series, sets: &[Scheme]) -> Vec<Point> {
     let point = |&set: &Scheme| {
         let fixed = Fixed::of(set).filter(|fixed| series.args.allows_tau(fixed.tau))?;
-        let (bytes, times) = (set.signature_len(), measure(set));
+        // Grinding differs from one message to the next.
+        let (bytes, times) = (set.signature_len(), clock::measure(set, clock::median));
         let mut point = Point {
             dimensions: Some(fixed.depth),
             w: Some(fixed.w),

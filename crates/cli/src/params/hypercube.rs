@@ -1,10 +1,9 @@
 //! The points of a five-round scheme: for each D, the fewest repetitions that reach the level.
 
+use mpcith::Scheme;
 use mpcith::hypercube::{Cube, Figures};
-use mpcith::signature::{Keypair, Signer, Verifier};
-use mpcith::{Scheme, hazmat};
 
-use super::clock::{self, Model, Times};
+use super::clock::{self, Model};
 use super::point::Point;
 use super::{Series, soundness};
 
@@ -15,19 +14,14 @@ fn work(cube: Cube) -> [f64; 2] {
     [cube.dimensions + 1, cube.leaves()].map(|each| (cube.repetitions * each) as f64)
 }
 
-fn measure(set: Scheme) -> Times {
-    let key = hazmat::generate_key(set, |coins| coins.fill(1));
-    let (signed, public) = (clock::runs(|_| key.sign(b"")), key.verifying_key());
-    let verified = clock::runs(|_| public.verify(b"", &signed[0].1).expect("it is valid"));
-    Times { sign: clock::least(&signed), verify: clock::least(&verified) }
-}
-
 /// `sets` are the registered ones of the series. MiRitH's differ in the rows of their challenge,
 /// so each is tried at each D.
 pub fn points(series: &Series, sets: &[Scheme]) -> Vec<Point> {
     let mut sets: Vec<_> = sets.iter().filter_map(|&set| Some((set, Figures::of(set)?))).collect();
     sets.sort_by_key(|(_, figures)| figures.cube().dimensions);
-    let sample = |&(set, figures): &(Scheme, Figures)| (work(figures.cube()), measure(set));
+    let sample = |&(set, figures): &(Scheme, Figures)| {
+        (work(figures.cube()), clock::measure(set, clock::least))
+    };
     let samples: Vec<_> = sets.iter().take(2).map(sample).collect();
     let Some((&first, &last)) = samples.first().zip(samples.last()) else { return Vec::new() };
     let model = Model::fit(first, last);
@@ -53,7 +47,7 @@ pub fn points(series: &Series, sets: &[Scheme]) -> Vec<Point> {
                 Point::new(series, cube.repetitions, bytes, bits, model.at(work(cube)), set);
             point.dimensions = Some(dimensions);
             if let Some(set) = set.filter(|_| series.args.measure) {
-                point.set_measured(measure(set));
+                point.set_measured(clock::measure(set, clock::least));
             }
             points.push(point);
         }
