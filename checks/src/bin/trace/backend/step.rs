@@ -133,7 +133,9 @@ fn observe(cpu: &Cpu, instruction: &Instruction, observe: &impl Fn(u64)) {
             cpu.vector(instruction.memory_index()).for_each(observe);
         }
         if instruction.op_mask() != Register::None {
-            observe(cpu.mask(instruction.op_mask()));
+            // The compiler may leave anything in the bits beyond a register's lanes.
+            let lanes = 64 / instruction.memory_size().element_size().clamp(1, 8);
+            observe(cpu.mask(instruction.op_mask()) & u64::MAX >> (64 - lanes));
         }
         if instruction.is_string_instruction() {
             observe(cpu.integer(Register::RCX));
