@@ -103,7 +103,10 @@ impl Layout for Interleaved {
     /// BAVC.Open (FAEST v2.0, Fig. 5.4), lines 4 to 15 and 19 to 23: the sibling of each marked
     /// node that is not marked itself, by falling number. The marks `S` are a sorted list here.
     fn revealed(&self, hidden: &Hidden) -> Vec<Place> {
-        let mut marked: Vec<_> = self.hidden_nodes(hidden).into_iter().flat_map(path).collect();
+        let mut marked = Vec::new();
+        for leaf in self.hidden_nodes(hidden) {
+            marked.extend(path(leaf));
+        }
         marked.sort_unstable();
         marked.dedup();
         let siblings = marked.chunk_by(|a, b| a.sibling() == *b).rev();

@@ -209,8 +209,8 @@ impl Format for Hashes {
         }
         let (dimensions, len) = (self.set.cube().dimensions, self.set.digest_len());
         let axes = broadcasts.repetitions.len() * dimensions;
-        let repetitions =
-            self.numbers(broadcasts.repetitions.flat_map(|l| core::iter::repeat_n(l, dimensions)));
+        let first = broadcasts.repetitions.start;
+        let repetitions = self.numbers((0..axes).map(|axis| first + axis / dimensions));
         let parts = [
             Part::pieces(&repetitions, NUMBER_LEN),
             Part::pieces(&broadcasts.parties, broadcasts.parties.len() / axes),
