@@ -43,6 +43,33 @@ fn three_members_sign_while_the_fourth_lies_and_it_is_named() {
     });
 }
 
+/// Member 4 answers as the first release did, so its replies help to sign but prove nothing. Any one
+/// of the other three could then be the liar, until the members account for the disputed value.
+#[test]
+fn an_audit_names_a_liar_whom_the_replies_leave_in_doubt() {
+    let cluster = Cluster::dealt("1", "");
+    let _servers = cluster.serve_all();
+    fn is_a_lock(request: &Frame) -> bool {
+        matches!(request, Frame::For { request, .. } if matches!(**request, Frame::Lock { .. }))
+    }
+    let lie = |request: &Frame, answer: &mut Frame| {
+        if let (true, Frame::Testimony(reply, _)) = (is_a_lock(request), answer) {
+            reply.release[0] += Fp::ONE;
+        }
+    };
+    let unsigned = |request: &Frame, answer: &mut Frame| {
+        if let (true, Frame::Testimony(reply, _)) = (is_a_lock(request), &answer) {
+            *answer = Frame::Reply(reply.clone());
+        }
+    };
+    std::fs::write(cluster.local.path("m"), [1; 32]).unwrap();
+    let sign =
+        || cluster.run("sign --dir client --epoch 0 --msg m --json --timeout 120 --grace 120000");
+    let json = cluster
+        .behind_proxy((1, "client"), lie, || cluster.behind_proxy((4, "client"), unsigned, sign));
+    assert_eq!(serde_json::from_str::<Value>(&json.unwrap()).unwrap()["liars"], json!(["node1"]));
+}
+
 #[test]
 fn only_named_clients_may_ask_and_only_pinned_members_are_believed() {
     let cluster = Cluster::dealt("1", "");
