@@ -11,7 +11,8 @@ fn lines(name: &str) -> Option<Vec<Value>> {
     let path = format!("{}/../../../shared/vectors/{name}", env!("CARGO_MANIFEST_DIR"));
     let Ok(text) = std::fs::read_to_string(&path) else {
         assert!(std::env::var("CI").as_deref() != Ok("true"), "{path} is missing");
-        eprintln!("skipped: {path} is missing");
+        let notice = format!("skipping {name}: ../shared/vectors is missing\n");
+        std::io::Write::write_all(&mut std::io::stderr(), notice.as_bytes()).unwrap();
         return None;
     };
     Some(text.lines().map(|line| serde_json::from_str(line).unwrap()).collect())

@@ -9,9 +9,8 @@ use mpcith::{
     AnyScheme, AnySigningKey, Error, Fingerprint, Precompute, Precomputed, Signature, SigningKey,
     VerifyingKey,
 };
-use mpcith_tests::rng;
+use mpcith_tests::{model, rng};
 use serde::{Serialize, de::DeserializeOwned};
-use shake::{ExtendableOutput, Update, XofReader};
 
 use crate::key;
 
@@ -70,14 +69,8 @@ fn fingerprints_sort_as_their_text() {
 
 #[test]
 fn a_seed_gives_the_key_that_the_manual_derives() {
-    let fields: [&[u8]; 3] = [b"mpcith v1 keygen", b"faest-v2-128f", &[7; 32]];
-    let mut hash = shake::Shake256::default();
-    for field in fields {
-        hash.update(&(field.len() as u64).to_le_bytes());
-        hash.update(field);
-    }
-    let mut coins = hash.finalize_xof();
-    let expected = mpcith::hazmat::generate_key(key().scheme(), |out| coins.read(out));
+    let coins = model::derive(&[b"mpcith v1 keygen", b"faest-v2-128f", &[7; 32]]);
+    let expected = mpcith::hazmat::generate_key(key().scheme(), coins);
     assert_eq!(key().scheme().signing_key_from_seed(&[7; 32]), expected);
     assert_eq!(AnySigningKey::from(SigningKey::<Faest128f>::from_seed(&[7; 32])), expected);
 }

@@ -108,7 +108,8 @@ fn the_public_circuits_give_their_known_answers() {
     let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/../../../shared/vectors/bristol");
     let Ok(pairs) = std::fs::read_to_string(format!("{folder}/pairs.json")) else {
         assert!(std::env::var("CI").as_deref() != Ok("true"), "{folder} is missing");
-        return eprintln!("skipping the Bristol circuits: ../shared/vectors is missing");
+        let notice = b"skipping the Bristol circuits: ../shared/vectors is missing\n";
+        return std::io::Write::write_all(&mut std::io::stderr(), notice).unwrap();
     };
     let (dir, pairs) = (Folder::new(), serde_json::from_str::<serde_json::Value>(&pairs).unwrap());
     for circuit in pairs["circuits"].as_array().unwrap() {

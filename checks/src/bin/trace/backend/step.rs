@@ -3,8 +3,8 @@
 //! a repeat count, or a division's operands.
 //!
 //! The program's own machine code runs, in its own place. A stop is a jump that is written over the
-//! code for a moment, since a signal or ptrace takes forty times as long. The tracer takes the branches
-//! itself.
+//! code for a moment, because stepping by signals or ptrace takes forty times as long. The tracer
+//! takes the branches itself.
 
 use std::{fs, ptr, slice};
 
