@@ -77,7 +77,9 @@ fn what_is_typed_is_what_a_file_holds_and_the_echo_comes_back() {
         pty::unlockpt(&keyboard).unwrap();
         let terminal = pty::ioctl_tiocgptpeer(&keyboard, flags).unwrap();
         let mut tool = Command::new("setsid");
-        tool.args(["--ctty", env!("CARGO_BIN_EXE_mpcith-sign"), "pubkey", "-k", "locked"]);
+        // Tests that a script has started in the background would pass on an ignored Ctrl-C.
+        tool.args(["--ctty", "env", "--default-signal=INT"]);
+        tool.args([env!("CARGO_BIN_EXE_mpcith-sign"), "pubkey", "-k", "locked"]);
         tool.current_dir(&dir.0).stdin(terminal.try_clone().unwrap());
         let child = tool.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
         keyboard.read_exact(&mut [0; "Passphrase for locked: ".len()]).unwrap();
