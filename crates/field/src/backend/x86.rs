@@ -264,6 +264,8 @@ impl Words for XmmWord {
     const LANES: usize = 1;
     const HOLDS_STATE: bool = true;
 
+    // MemorySanitizer would report any secret operand of this instruction.
+    #[cfg(not(mpcith_taint = "msan"))]
     #[inline(always)]
     fn xor3(self, a: Self, b: Self) -> Self {
         Self(simd!(_mm_ternarylogic_epi64::<0x96>(self.0, a.0, b.0)))
@@ -420,6 +422,8 @@ impl Words for ZmmWords {
     const LANES: usize = 8;
     const HOLDS_STATE: bool = true;
 
+    // MemorySanitizer would report any secret operand of this instruction.
+    #[cfg(not(mpcith_taint = "msan"))]
     #[inline(always)]
     fn xor3(self, a: Self, b: Self) -> Self {
         Self(simd!(_mm512_ternarylogic_epi64::<0x96>(self.0, a.0, b.0)))
